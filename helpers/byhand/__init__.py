@@ -1,0 +1,72 @@
+"""The helpers of Correlation and Regression by Hand. docs/library.md describes each one."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from byhand.errors import DataError
+
+if TYPE_CHECKING:
+    from byhand.crosscheck import cross_check
+    from byhand.data import load
+    from byhand.data.tables import read_table
+    from byhand.explorers import explore
+    from byhand.figures import show
+    from byhand.practice import check, solution, tally
+    from byhand.report import analyse
+    from byhand.stats import (
+        bootstrap,
+        correlation_table,
+        kendall,
+        pearson,
+        permutation_test,
+        phi,
+        point_biserial,
+        regress,
+        spearman,
+    )
+
+# Each part is imported on first use, so `import byhand` and the command line start at once.
+_HOMES = {
+    "analyse": "report",
+    "check": "practice",
+    "cross_check": "crosscheck",
+    "explore": "explorers",
+    "load": "data",
+    "read_table": "data.tables",
+    "show": "figures",
+    "solution": "practice",
+    "tally": "practice",
+}
+
+__all__ = [
+    "DataError",
+    "analyse",
+    "bootstrap",
+    "check",
+    "correlation_table",
+    "cross_check",
+    "explore",
+    "kendall",
+    "load",
+    "pearson",
+    "permutation_test",
+    "phi",
+    "point_biserial",
+    "read_table",
+    "regress",
+    "show",
+    "solution",
+    "spearman",
+    "tally",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'byhand' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"byhand.{_HOMES.get(name, 'stats')}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from byhand.cli import main
+
+main()

@@ -1,0 +1,28 @@
+"""The `byhand` command. Each command imports its machinery when it runs, to keep start-up quick."""
+
+import sys
+
+import typer
+
+from byhand import course
+from byhand.cli import handouts, homework, lab, report
+from byhand.errors import ByhandError
+
+app = typer.Typer(
+    help=f"{course.TITLE}: work through it, print it, or set it as homework.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for commands in (lab, report, handouts, homework):
+    app.add_typer(commands.app)
+
+
+def main() -> None:
+    try:
+        app()
+    except ByhandError as error:
+        sys.exit(f"byhand: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"byhand: {place}{error.strerror or error}")

@@ -1,0 +1,61 @@
+"""Put a result in front of the user, in a notebook or in a terminal."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cache
+from html import escape
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def in_notebook() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel")
+
+
+def emit(text: str, html: str) -> None:
+    """Show `html` in a notebook, and `text` anywhere else."""
+    if in_notebook():
+        from IPython.display import display
+
+        display({"text/plain": text, "text/html": html}, raw=True)
+    else:
+        print(text)
+
+
+def render(template: str, **values: object) -> str:
+    """Fill one of the package's templates, named by its path inside the package."""
+    return _templates().get_template(template).render(**values)
+
+
+def text_table(rows: Iterable[Sequence[str]]) -> str:
+    """Rows lined up in columns: the first to the left, the others to the right."""
+    rows = list(rows)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
+        for row in rows
+    )
+
+
+def code_spans(text: str) -> str:
+    """Text as HTML, with anything between backticks set as code."""
+    pieces = escape(text, quote=False).split("`")
+    return "".join(f"<code>{part}</code>" if at % 2 else part for at, part in enumerate(pieces))
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("byhand", "."),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=StrictUndefined,
+    )
+    environment.filters["code_spans"] = code_spans
+    return environment
