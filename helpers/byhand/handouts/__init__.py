@@ -1,0 +1,1 @@
+"""Turn notebooks into HTML pages that stand alone."""
