@@ -1,0 +1,38 @@
+"""Fixtures for the tests that drive a browser."""
+
+import os
+
+import pytest
+
+from tests.browser import chromium, jupyterlab
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses among the tests
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.browser)
+
+
+# One for each module, not for the session: Playwright keeps an asyncio loop running in this
+# thread, and a notebook that a later module executes needs a loop of its own.
+@pytest.fixture(scope="module")
+def browser():
+    """The machine's own Chromium or Chrome, driven by Playwright."""
+    from byhand.handouts.chromium import find_chromium
+
+    executable = find_chromium()
+    if executable is None:
+        reason = "needs Chromium or Chrome, and neither was found"
+        if os.environ.get("BYHAND_REQUIRE_BROWSER") == "1":
+            pytest.fail(f"BYHAND_REQUIRE_BROWSER is set. This test {reason}.", pytrace=False)
+        pytest.skip(reason)
+    with chromium(executable) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
+    """JupyterLab serving an empty folder, `lab.folder`. With no browser it is never started."""
+    with jupyterlab(tmp_path_factory.mktemp("lab")) as running:
+        yield running
