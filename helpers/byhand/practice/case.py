@@ -1,0 +1,51 @@
+"""The data and settings that a question is asked about."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from byhand import stats
+from byhand.stats.columns import Floats
+from byhand.stats.inputs import pairs
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """Complete pairs, and what the question fixes: a level, a new x, or one row's position."""
+
+    x: Floats
+    y: Floats
+    level: float = 0.95
+    at: float = float("nan")
+    row: int = 0
+
+    @classmethod
+    def of(cls, x: Any, y: Any, data: pd.DataFrame | None = None, **settings: Any) -> "Case":
+        both = pairs(x, y, data)
+        return cls(both.x.values + both.x.origin, both.y.values + both.y.origin, **settings)
+
+    @property
+    def n(self) -> int:
+        return len(self.x)
+
+    @cached_property
+    def fit(self) -> stats.Fit:
+        return stats.regress(x=self.x, y=self.y)
+
+    @cached_property
+    def swapped(self) -> "Case":
+        return Case(self.y, self.x, self.level, self.at, self.row)
+
+    @cached_property
+    def sx(self) -> float:
+        return float(self.x.std(ddof=1))
+
+    @cached_property
+    def sy(self) -> float:
+        return float(self.y.std(ddof=1))
+
+    @cached_property
+    def predicted(self) -> pd.Series:
+        return self.fit.predict(self.at, self.level).iloc[0]

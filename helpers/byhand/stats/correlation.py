@@ -1,0 +1,177 @@
+"""Pearson's r, and the coefficients that are r in disguise or stand in for it."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from byhand.errors import DataError, suggest
+from byhand.stats import probability, results
+from byhand.stats.centring import Centred, centre, centre_values, correlate, ranks, residuals_of
+from byhand.stats.inputs import Pairs, pairs
+from byhand.stats.probability import MOST_ROWS_FOR_EXACT_P, all_orders, count_as_extreme
+
+EXACT = "exact, over every order of the rows"
+T_TEST = "t test on n - 2 degrees of freedom"
+
+
+@dataclass(frozen=True, repr=False)
+class Correlation(results.Result):
+    """A coefficient `r`, with the two-sided `p` for no association found by `method`."""
+
+    name: str
+    r: float
+    p: float
+    n: int
+    n_dropped: int
+    method: str
+    x_name: Hashable
+    y_name: Hashable
+    _se_z: float  # the standard error of Fisher's z
+    coding: tuple[str, ...] = field(default=())  # which group is 0 and which is 1
+
+    def ci(self, level: float = 0.95) -> tuple[float, float]:
+        """Fisher's interval: symmetric around z = atanh(r), then turned back with tanh."""
+        margin = probability.z_critical(level) * self._se_z
+        if math.isinf(margin):
+            return -1.0, 1.0
+        z = math.atanh(self.r) if abs(self.r) < 1 else self.r * math.inf
+        return math.tanh(z - margin), math.tanh(z + margin)
+
+    def _title(self) -> str:
+        return f"{self.name}: {self.x_name} and {self.y_name}"
+
+    def _rows(self) -> list[tuple[str, str]]:
+        return [
+            ("coefficient", f"{round(self.r, 4) + 0.0:.4f}"),
+            ("95% confidence interval", "{:.3f} to {:.3f}".format(*self.ci())),
+            ("p", results.p_value(self.p)),
+            ("p from", self.method),
+            ("n", results.count(self.n, self.n_dropped)),
+            *(("coding", coding) for coding in self.coding),
+        ]
+
+
+def pearson(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
+    """How closely the points follow a straight line."""
+    both = pairs(x, y, data)
+    r, p = _r_and_p(centre(both.x), centre(both.y))
+    return _result("Pearson's r", both, r, p, T_TEST, _se_z(1, both.n - 3))
+
+
+def spearman(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
+    """Pearson's r of the ranks. The interval uses Bonett and Wright's standard error."""
+    both = pairs(x, y, data, "ordered", "ordered")
+    rank_x, rank_y = centre_values(ranks(both.x.values)), centre_values(ranks(both.y.values))
+    r, p = _r_and_p(rank_x, rank_y)
+    method = T_TEST
+    if both.n <= MOST_ROWS_FOR_EXACT_P:
+        p, method = exact_p(rank_x, rank_y), EXACT
+    return _result("Spearman's correlation", both, r, p, method, _se_z(1 + r**2 / 2, both.n - 3))
+
+
+def kendall(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
+    """Tau-b: concordant less discordant pairs. The interval uses Fieller's standard error."""
+    both = pairs(x, y, data, "ordered", "ordered")
+    if both.n <= MOST_ROWS_FOR_EXACT_P:
+        first, second = np.triu_indices(both.n, k=1)
+        rank_x, rank_y = ranks(both.x.values), ranks(both.y.values)[all_orders(both.n)]
+        up_x = np.sign(rank_x[second] - rank_x[first])
+        up_y = np.sign(rank_y[:, second] - rank_y[:, first])
+        taus = up_y @ up_x / math.sqrt((up_x @ up_x) * (up_y[0] @ up_y[0]))
+        tau, p, method = taus[0], count_as_extreme(taus, taus[0]) / len(taus), EXACT
+    else:
+        from scipy.stats import kendalltau  # slow to import, but counts pairs in n log n steps
+
+        tau, p = kendalltau(both.x.values, both.y.values, method="asymptotic")
+        method = "normal approximation, allowing for ties"
+    return _result("Kendall's tau-b", both, float(tau), float(p), method, _se_z(0.437, both.n - 4))
+
+
+def point_biserial(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
+    """Pearson's r with the two groups of x coded 0 and 1, in sorted or category order."""
+    both = pairs(x, y, data, "two groups")
+    group, values = centre(both.x), centre(both.y)
+    r, p = _r_and_p(group, values)
+    return _result("Point-biserial r", both, r, p, T_TEST, _se_z_from_moments(group, values, r))
+
+
+def phi(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
+    """Pearson's r with both variables coded 0 and 1, in sorted or category order."""
+    both = pairs(x, y, data, "two groups", "two groups")
+    rows, columns = centre(both.x), centre(both.y)
+    r = correlate(rows, columns)
+    p = probability.chi_square_p(both.n * r**2)
+    method = "chi-square test, without Yates' correction"
+    return _result("Phi", both, r, p, method, _se_z_from_moments(rows, columns, r))
+
+
+def correlation_table(data: pd.DataFrame, method: str = "pearson") -> pd.DataFrame:
+    """r, p and n for every pair of numeric columns, each pair on its own complete rows."""
+    methods: dict[str, Callable[..., Correlation]] = {
+        "pearson": pearson,
+        "spearman": spearman,
+        "kendall": kendall,
+    }
+    if method not in methods:
+        raise DataError(f"There is no method {method!r}. {suggest(method, methods)}")
+    if not isinstance(data, pd.DataFrame):
+        raise DataError(f"correlation_table takes a DataFrame, not a {type(data).__name__}.")
+    usable = [name for name, column in data.items() if _is_measured(column, method != "pearson")]
+    if len(usable) < 2:
+        raise DataError(f"A correlation needs two numeric columns; this table has {len(usable)}.")
+    found = [methods[method](x=x, y=y, data=data) for x, y in combinations(usable, 2)]
+    rows = [(each.x_name, each.y_name, each.r, each.p, each.n) for each in found]
+    return pd.DataFrame(rows, columns=["x", "y", "r", "p", "n"])
+
+
+def exact_p(x: Centred, y: Centred) -> float:
+    """The share of all orders of y whose |r| is at least the observed one."""
+    products = y.deviations[all_orders(len(y.deviations))] @ x.deviations
+    rs = products / math.sqrt(x.sum_of_squares * y.sum_of_squares)
+    return count_as_extreme(rs, rs[0]) / len(rs)
+
+
+def _r_and_p(x: Centred, y: Centred) -> tuple[float, float]:
+    r, df = correlate(x, y), len(x.deviations) - 2
+    unexplained = 1 - r**2
+    if unexplained < 1e-4:  # the subtraction has lost digits, and the residuals still have them
+        residuals = residuals_of(x, y, r * math.sqrt(y.sum_of_squares / x.sum_of_squares))
+        unexplained = float(residuals @ residuals) / y.sum_of_squares
+    t = probability.t_ratio(r, math.sqrt(unexplained / df))
+    return r, probability.two_sided_p(t, df)
+
+
+def _se_z(numerator: float, denominator: int) -> float:
+    return math.sqrt(numerator / denominator) if denominator > 0 else math.inf
+
+
+def _se_z_from_moments(x: Centred, y: Centred, r: float) -> float:
+    """The delta method, since Fisher's 1 / sqrt(n - 3) assumes normal data and 0/1 data are not."""
+    n = len(x.deviations)
+    if n == 3 or abs(r) > 1 - 1e-12:
+        return math.inf  # with no scatter there is nothing to estimate the error from
+    z_x = x.deviations / math.sqrt(x.sum_of_squares / n)
+    z_y = y.deviations / math.sqrt(y.sum_of_squares / n)
+    pull = z_x * z_y - r / 2 * (z_x**2 + z_y**2)
+    return math.sqrt(float(pull @ pull) / n / (n - 3)) / (1 - r**2)
+
+
+def _is_measured(column: pd.Series, order_is_enough: bool) -> bool:
+    """Labels are left out. A column with a typo among its numbers is not: it must be refused."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered and order_is_enough:
+        return True
+    if column.dtype.kind in "biufmM":
+        return bool(column.notna().any())
+    present = column.dropna().astype(object)
+    return bool(pd.to_numeric(present, errors="coerce").notna().mean() > 0.5)
+
+
+def _result(name: str, both: Pairs, r: float, p: float, method: str, se_z: float) -> Correlation:
+    x, y = both.x, both.y
+    coding = tuple(f"{v.name}: {v.groups[0]} = 0, {v.groups[1]} = 1" for v in (x, y) if v.groups)
+    return Correlation(name, r, p, both.n, both.n_dropped, method, x.name, y.name, se_z, coding)

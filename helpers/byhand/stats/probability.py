@@ -1,0 +1,53 @@
+"""Tail areas and critical values."""
+
+import math
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from byhand.stats.columns import Floats
+from byhand.stats.inputs import require_level
+
+# 8 rows have 40,320 orders, few enough to try them all.
+MOST_ROWS_FOR_EXACT_P = 8
+# Two orders with the same true statistic can differ in the last bits, and must count as a tie.
+TIE_TOLERANCE = 1e-12
+
+
+def t_ratio(estimate: float, standard_error: float) -> float:
+    """Infinite for a perfect fit, where the standard error is 0."""
+    if standard_error == 0:
+        return math.copysign(math.inf, estimate) if estimate else math.nan
+    return estimate / standard_error
+
+
+def two_sided_p(t: float, df: int) -> float:
+    return 2 * float(special.stdtr(df, -abs(t)))
+
+
+def chi_square_p(chi_square: float) -> float:
+    """On one degree of freedom."""
+    return math.erfc(math.sqrt(chi_square / 2))
+
+
+def t_critical(level: float, df: int) -> float:
+    require_level(level)
+    return -float(special.stdtrit(df, (1 - level) / 2))
+
+
+def z_critical(level: float) -> float:
+    require_level(level)
+    return -float(special.ndtri((1 - level) / 2))
+
+
+@cache
+def all_orders(n: int) -> NDArray[np.int8]:
+    """Every order of n rows, one to a line. The first is the order they came in."""
+    return np.array(list(permutations(range(n))), dtype=np.int8)
+
+
+def count_as_extreme(correlations: Floats, observed: float) -> int:
+    return int(np.count_nonzero(np.abs(correlations) >= abs(observed) - TIE_TOLERANCE))
