@@ -44,5 +44,9 @@ def image_tag(figure: Figure, alt: str) -> str:
 def _png(figure: Figure) -> bytes:
     drawn, packed = io.BytesIO(), io.BytesIO()
     figure.savefig(drawn, format="tiff", dpi=PIXELS_PER_INCH * SHARPNESS, facecolor="white")
-    Image.open(drawn).convert("RGB").save(packed, format="png", compress_level=5)
+    # A plot has few colours, and a palette makes its file a third of the size.
+    picture = Image.open(drawn).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    palette = picture.getpalette() or []
+    picture.putpalette([255 if level > 250 else level for level in palette])  # white stays white
+    picture.save(packed, format="png")
     return packed.getvalue()

@@ -3,12 +3,14 @@
 Image bytes vary with the fonts and library versions on a machine, so nbval compares this instead.
 """
 
+import re
 import zlib
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
@@ -16,6 +18,7 @@ from matplotlib.patches import Patch
 from matplotlib.text import Annotation
 
 GOLDEN_RATIO = (1 + 5**0.5) / 2
+NUMERIC = re.compile(r"[-−$\d]")
 
 
 def digest(figure: Figure) -> str:
@@ -37,17 +40,21 @@ def _describe(axes: Axes) -> str:
     if legend := axes.get_legend():
         words += [text.get_text() for text in legend.get_texts()]
     sums = [axes.get_xscale(), axes.get_yscale(), *map(_checksum, _plotted(axes))]
-    has_x = axes.axison and axes.xaxis.get_visible() and len(axes.get_xticks()) > 0
-    has_y = axes.axison and axes.yaxis.get_visible() and len(axes.get_yticks()) > 0
     return " ".join(
         [
             "  panel",
-            f"x={_label(axes, 'x')!r}" if has_x else "no-x",
-            f"y={_label(axes, 'y')!r}" if has_y else "no-y",
+            f"x={_label(axes, 'x')!r}" if _has_scale(axes, axes.xaxis) else "no-x",
+            f"y={_label(axes, 'y')!r}" if _has_scale(axes, axes.yaxis) else "no-y",
             f"text={' | '.join(filter(None, words))!r}",
             f"marks=#{zlib.crc32(' '.join(sums).encode()):08x}",
         ]
     )
+
+
+def _has_scale(axes: Axes, axis: Axis) -> bool:
+    """Whether the axis shows numbers, which need a label. Named categories speak for themselves."""
+    ticks = (tick.get_text() for tick in axis.get_ticklabels())
+    return axes.axison and axis.get_visible() and any(NUMERIC.match(tick) for tick in ticks)
 
 
 def _label(axes: Axes, side: str) -> str:

@@ -33,9 +33,7 @@ class Quantity:
     section: str
     formula: Formula
     mistakes: tuple[Mistake, ...]
-    slack: float = (
-        0.0  # for a simulated interval: how far its ends may move, as a share of its width
-    )
+    slack: float = 0.0  # how far a simulated interval's ends may move, as a share of its width
 
 
 def _r(x: Any, y: Any) -> float:
@@ -160,7 +158,8 @@ SPEARMAN = (
     Mistake(
         "d² shortcut despite ties",
         _d_squared_shortcut,
-        "This is the d² shortcut, which is exact only without ties. Correlate the ranks themselves.",
+        "This is the d² shortcut, which is exact only without ties. Correlate the ranks "
+        "themselves.",
     ),
     Mistake(
         "argsort taken for ranks",
@@ -221,7 +220,8 @@ SLOPE = (
     Mistake(
         "np.cov over np.var",
         lambda c: c.fit.slope * c.n / (c.n - 1),
-        "`np.cov` divides by n - 1 and `np.var` by n, so the divisors did not cancel. Look at `ddof`.",
+        "`np.cov` divides by n - 1 and `np.var` by n, so the divisors did not cancel. Look at "
+        "`ddof`.",
     ),
     Mistake(
         "no constant in the model",
@@ -269,7 +269,8 @@ SE_SLOPE = (
     Mistake(
         "s over the SD of x",
         lambda c: c.fit.s / c.sx,
-        "This is s divided by the SD of x, which would not shrink with more data. Where does n enter?",
+        "This is s divided by the SD of x, which would not shrink with more data. Where does n "
+        "enter?",
     ),
     _intercepts_row(lambda c: c.fit.se_intercept),
 )
@@ -337,14 +338,16 @@ PHI = (
     Mistake(
         "sign lost",
         lambda c: abs(c.fit.r),
-        "The sign has been lost, as it is in √(χ²/n), or one variable is coded the other way round. "
+        "The sign has been lost, as it is in √(χ²/n), or one variable is coded the other way "
+        "round. "
         "Is y = 1 more or less common where x = 1?",
     ),
     *(
         Mistake(
             name,
             formula,
-            "Yates' correction is on, as it is by default in `chi2_contingency`. Phi does not use it.",
+            "Yates' correction is on, as it is by default in `chi2_contingency`. Phi does not use "
+            "it.",
         )
         for name, formula in (
             ("Yates' correction left on", _phi_with_yates),
@@ -373,7 +376,8 @@ CATALOGUE: dict[str, Quantity] = {
             Mistake(
                 "divided by n",
                 lambda c: _covariance(c) * (c.n - 1) / c.n,
-                "The products were divided by n. A sample covariance has the divisor of a sample variance.",
+                "The products were divided by n. A sample covariance has the divisor of a sample "
+                "variance.",
             ),
             Mistake(
                 "the sum, not divided",
@@ -428,7 +432,8 @@ CATALOGUE: dict[str, Quantity] = {
             Mistake(
                 "predicted minus observed",
                 lambda c: -c.fit.residuals.iloc[c.row],
-                "The subtraction is the wrong way round. A point above the line has a positive residual.",
+                "The subtraction is the wrong way round. A point above the line has a positive "
+                "residual.",
             ),
             Mistake(
                 "the fitted value",

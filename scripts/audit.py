@@ -1,0 +1,135 @@
+"""The rules of docs/authoring.md that a program can check. Each rule yields what breaks it."""
+
+import ast
+import html
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+import nbformat
+from nbformat import NotebookNode
+
+from byhand.blanks import answer_calls
+from scripts.quoted import quotes
+
+Problems = Iterator[str]
+SHORTEST_ALT_TEXT = 8  # words; fewer cannot state a pattern
+HAS_UNIT = re.compile(r".+\(.+\)|(Number|Share) of .+|Year", re.DOTALL)
+
+
+def code_cells(notebook: NotebookNode) -> Iterator[tuple[int, NotebookNode]]:
+    cells = enumerate(notebook.cells, start=1)
+    return ((number, cell) for number, cell in cells if cell.cell_type == "code")
+
+
+def unrun_cells(notebook: NotebookNode, path: Path) -> Problems:
+    """nbval skips a cell that was saved without being run, so nothing would test it."""
+    for expected, (number, cell) in enumerate(code_cells(notebook), start=1):
+        if cell.execution_count != expected:
+            yield f"cell {number} was not run, or was run out of order"
+
+
+def stored_warnings(notebook: NotebookNode, path: Path) -> Problems:
+    for number, cell in code_cells(notebook):
+        for output in cell.outputs:
+            if output.output_type == "error" or output.get("name") == "stderr":
+                yield f"cell {number} stores a warning or an error: {output.get('text', '')[:300]}"
+
+
+def undescribed_figures(notebook: NotebookNode, path: Path) -> Problems:
+    for number, cell in code_cells(notebook):
+        for data in (output.get("data", {}) for output in cell.outputs):
+            if any(kind.startswith("image/") for kind in data):
+                yield f"cell {number} has a figure with no alt text: end it with bh.show(alt=...)"
+            for image in re.findall(r"<img\b[^>]*>", data.get("text/html", "")):
+                alt = re.search(r'alt="([^"]*)"', image)
+                if not alt or len(html.unescape(alt[1]).split()) < SHORTEST_ALT_TEXT:
+                    yield f"cell {number} has alt text too short to state a pattern"
+
+
+def axes_without_units(notebook: NotebookNode, path: Path) -> Problems:
+    for number, cell in code_cells(notebook):
+        for digest in (output.get("data", {}).get("text/plain", "") for output in cell.outputs):
+            shared = dict(_labels(digest, "  shared labels"))
+            for side, label in _labels(digest, "  panel"):
+                if not HAS_UNIT.fullmatch(label or shared.get(side, "")):
+                    yield f"cell {number}: the {side} axis, {label!r}, needs a unit in brackets"
+
+
+def broken_links(notebook: NotebookNode, path: Path) -> Problems:
+    for number, cell in enumerate(notebook.cells, start=1):
+        if cell.cell_type == "markdown":
+            yield from (f"cell {number}: {link}" for link in dead_links(cell.source, path))
+
+
+def dead_links(markdown: str, path: Path) -> Problems:
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", markdown, flags=re.DOTALL)
+    for link in re.findall(r"\]\((?!https?:|attachment:)([^)\s]+)\)", prose):
+        file, _, anchor = unquote(link).partition("#")
+        target = path.parent / file if file else path
+        if not target.exists():
+            yield f"the link to {link} leads to no file"
+        elif anchor and anchor not in _anchors(target):
+            yield f"the link to {link} leads to no heading"
+
+
+def unsupported_numbers(notebook: NotebookNode, path: Path) -> Problems:
+    for quote in quotes(notebook):
+        if quote.source is None:
+            yield f"cell {quote.cell} ({quote.section}) quotes {quote.text}, which no output shows"
+
+
+def reliance_on_answers(notebook: NotebookNode, path: Path) -> Problems:
+    """A student may leave any answer blank, or get it wrong, and the lesson must still be true."""
+    from_answers: set[str] = set()
+    for number, cell in code_cells(notebook):
+        reads, sets = _global_names(cell.source)
+        for name in sorted(reads & from_answers):
+            yield f"cell {number} uses {name}, which an earlier answer cell sets"
+        from_answers = from_answers | sets if answer_calls(cell.source) else from_answers - sets
+
+
+RULES: list[Callable[[NotebookNode, Path], Problems]] = [
+    unrun_cells,
+    stored_warnings,
+    undescribed_figures,
+    axes_without_units,
+    broken_links,
+]
+LESSON_RULES = [*RULES, unsupported_numbers, reliance_on_answers]
+
+
+def _labels(digest: str, prefix: str) -> Iterator[tuple[str, str]]:
+    for line in digest.splitlines():
+        if line.startswith(prefix):
+            found = re.findall(r""" ([xy])=('[^']*'|"[^"]*")""", line.partition(" text=")[0])
+            yield from ((side, ast.literal_eval(label)) for side, label in found)
+
+
+def _anchors(path: Path) -> set[str]:
+    """JupyterLab keeps a heading's capitals and punctuation. Markdown hosts drop them."""
+    if path.suffix == ".ipynb":
+        cells = nbformat.read(path, as_version=4).cells
+        text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    else:
+        text = re.sub(r"[^\w\s#-]", "", path.read_text(encoding="utf-8").lower())
+    return {title.replace(" ", "-") for title in re.findall(r"^#+ (.+)", text, re.MULTILINE)}
+
+
+def _global_names(code: str) -> tuple[set[str], set[str]]:
+    """The names a cell needs from earlier cells, and the names it leaves for later ones."""
+    reads: set[str] = set()
+    sets: set[str] = set()
+    for statement in ast.parse(code).body:
+        nodes = list(ast.walk(statement))
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        loaded = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        loaded -= {node.arg for node in nodes if isinstance(node, ast.arg)}
+        is_simple = isinstance(statement, ast.Assign | ast.AugAssign) and not any(
+            isinstance(node, ast.comprehension) for node in nodes
+        )
+        reads |= loaded - sets - (set() if is_simple else stored)
+        sets |= {statement.name} if isinstance(statement, ast.FunctionDef) else stored
+    return reads, sets
