@@ -1,0 +1,67 @@
+"""Set code for a reader who has no kernel."""
+
+import ast
+from functools import cache
+
+from markupsafe import Markup
+from pygments import highlight as run_pygments
+from pygments.formatters import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.util import ClassNotFound
+
+PLUMBING = {
+    f"{module}.{name}"
+    for module in ("bh", "byhand")
+    for name in ("check", "explore", "show", "solution", "tally")
+}
+FORMATTER = HtmlFormatter(nowrap=True)
+
+
+def highlight(source: str, language: str = "python") -> Markup:
+    """A block of code. Each line is an element, so that a long one wraps with a hanging indent."""
+    source = source.strip("\n").rstrip().expandtabs(4)
+    lines = run_pygments(source, _lexer(language), FORMATTER).removesuffix("\n").split("\n")
+    body = "".join(f'<span class="line">{line}\n</span>' for line in lines)
+    kind = "code long" if len(lines) > 18 else "code"
+    return Markup(f'<pre class="{kind}"><code>{body}</code></pre>')
+
+
+def without_plumbing(source: str) -> str:
+    """The code, less the statements that only make sense in a running notebook."""
+    if not any(call in source for call in PLUMBING):
+        return source
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:  # IPython's own syntax
+        return source
+    lines = source.split("\n")
+    dropped: set[int] = set()
+    for parent in ast.walk(tree):
+        body = getattr(parent, "body", None)
+        if not isinstance(body, list):
+            continue
+        staying = [statement for statement in body if not _is_plumbing(statement)]
+        if staying or parent is tree:  # a loop cannot lose its whole body
+            needed = {number for statement in staying for number in _lines_of(statement)}
+            for statement in filter(_is_plumbing, body):
+                if needed.isdisjoint(_lines_of(statement)):
+                    dropped.update(_lines_of(statement))
+    return "\n".join(line for at, line in enumerate(lines, start=1) if at not in dropped).strip()
+
+
+def _is_plumbing(statement: ast.stmt) -> bool:
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(call, ast.Call) and ast.unparse(call.func) in PLUMBING
+
+
+def _lines_of(statement: ast.stmt) -> range:
+    return range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)
+
+
+@cache
+def _lexer(language: str) -> Lexer:
+    try:
+        return get_lexer_by_name(language) if language else TextLexer()
+    except ClassNotFound:
+        return TextLexer()
