@@ -11,11 +11,14 @@ from turbohtml import Element
 
 from byhand import blanks
 from byhand.errors import ByhandError
+from byhand.explorers.catalogue import find
 from byhand.handouts import code, fragments, links, maths, outputs, prose
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
+ANSWER_CALLS = ("bh.check", "byhand.check")
+FORMULA_COLUMNS = ["Quantity", "Formula", "Python", "R"]
 CALLOUTS = ("objectives", "definition", "caution", "python", "predict")
 PROGRESS = re.compile(r"^## Your progress[ \t]*$", re.MULTILINE | re.IGNORECASE)
 SECTION = re.compile(r"^##? ", re.MULTILINE)
@@ -58,12 +61,7 @@ class Chapter:
     heading: Heading | None = None
     sections: list[Heading] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
-
-    @property
-    def body(self) -> str:
-        """The text and outputs, for finding things in."""
-        pieces = (piece for part in self.parts for piece in part.pieces)
-        return "".join(html for piece in pieces for html in (piece.html, *piece.outputs))
+    explorers: list[str] = field(default_factory=list)
 
 
 def set_chapter(
@@ -139,7 +137,7 @@ class _Setter:
         if title := None if self.chapter.heading else fragment.select_one("h1"):
             self.chapter.title = title.text.replace("$", "")
         self._finish(fragment, cell.get("attachments", {}), strict=True)
-        _mark_callouts(fragment)
+        _mark_conventions(fragment)
         for heading in headings:
             self._place(heading)
         kind = "explanation" if blanks.has_tag(cell, "solution") else "prose"
@@ -164,15 +162,19 @@ class _Setter:
             steps = re.split(r"\n+(?=# Step\b)", source)
             return Piece("answer", steps=[code.highlight(step) for step in steps])
         kind = "cell"
-        if blanks.has_tag(cell, "solution") or "bh.check(" in cell.source:
+        if blanks.has_tag(cell, "solution") or any(
+            f"{call}(" in cell.source for call in ANSWER_CALLS
+        ):
             kind = "worked"
         elif blanks.has_tag(cell, "setup"):
             kind = "setup"
-        hidden = not self.show_code or cell.metadata.get("jupyter", {}).get("source_hidden")
+        hidden = not self.show_code or blanks.has_tag(cell, "diagram")
         piece = Piece(kind, code.highlight(source) if source.strip() and not hidden else Markup())
         for fragment in outputs.shown(cell.outputs):
-            if kind == "worked":
-                fragment.remove(".byhand-feedback")
+            # The verdict on a model answer is no news, but the reason given with it is.
+            fragment.remove(".byhand-feedback.right > strong:first-child, .byhand-picture-note")
+            for picture in fragment.select("img[data-explorer]"):
+                self.chapter.explorers.append(find(picture.attr("data-explorer") or "").name)
             self._finish(fragment, {}, strict=False)
             if fragment.text.strip() or fragment.select_one("img"):
                 piece.outputs.append(Markup(fragment.inner_html))
@@ -192,7 +194,7 @@ class _Setter:
         return anchor
 
 
-def _mark_callouts(fragment: Element) -> None:
+def _mark_conventions(fragment: Element) -> None:
     for label in fragment.select("blockquote > p:first-child > strong:first-child"):
         kind = label.text.rstrip(".:").casefold()
         quotation = label.closest("blockquote")
@@ -204,3 +206,6 @@ def _mark_callouts(fragment: Element) -> None:
     for letter in fragment.select("ul > li:first-child strong:first-child"):
         if OPTION.fullmatch(letter.text) and (options := letter.closest("ul")):
             options.add_class("options")
+    for table in fragment.select("table"):
+        if [cell.text for cell in table.select("thead th")] == FORMULA_COLUMNS:
+            table.add_class("formulas")

@@ -52,7 +52,11 @@ def without_plumbing(source: str) -> str:
 
 def _is_plumbing(statement: ast.stmt) -> bool:
     call = statement.value if isinstance(statement, ast.Expr) else None
-    return isinstance(call, ast.Call) and ast.unparse(call.func) in PLUMBING
+    if not isinstance(call, ast.Call) or (name := ast.unparse(call.func)) not in PLUMBING:
+        return False
+    # An answer that is worked out inside the call would be lost with it.
+    answers = call.args[1:] if name.endswith(".check") else []
+    return all(isinstance(answer, ast.Name) or ast.unparse(answer) == "..." for answer in answers)
 
 
 def _lines_of(statement: ast.stmt) -> range:

@@ -19,7 +19,7 @@ ATTRIBUTES = {
     "*": "class id lang style title",
     "a": "href name",
     "details": "open",
-    "img": "alt data-explorer data-state src width",
+    "img": "alt data-explorer src width",
     "ol": "start",
     "td": "colspan rowspan",
     "th": "colspan rowspan scope",

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from byhand import course, display
+from byhand.explorers import static_page
 from byhand.handouts import style
-from byhand.handouts.chapter import set_chapter
+from byhand.handouts.chapter import Chapter, set_chapter
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -29,13 +30,17 @@ def notebook_html(
     relative path are read from `folder`; without one, no file is read. With `show_code=False`,
     code cells give only their outputs. A TeX typo in a Markdown cell raises `ByhandError`.
     """
-    chapter = set_chapter(notebook, name, folder=folder, show_code=show_code)
-    return page("chapter", chapter.title, chapter=chapter)
+    return chapter_page(set_chapter(notebook, name, folder=folder, show_code=show_code))
+
+
+def chapter_page(chapter: Chapter, **values: object) -> str:
+    explorers = static_page(chapter.explorers) if chapter.explorers else None
+    return page("chapter", chapter.title, chapter=chapter, explorers=explorers, **values)
 
 
 def page(template: str, title: str, **values: object) -> str:
     """Fill a template. Only a page with an `edition` counts as one of `byhand handouts`' own."""
-    defaults = {"edition": "", "book": False, "previous": None, "next": None, "credits": []}
+    defaults = {"edition": "", "book": False, "pager": [], "credits": []}
     return display.render(
         f"handouts/templates/{template}.html",
         title=title,
