@@ -1,0 +1,143 @@
+"""What `assign` freezes in an assignment folder, and where everything in that folder is."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from byhand.errors import ByhandError
+from byhand.homework import recorder
+from byhand.practice.answers import as_values, is_near
+
+FORMAT = 1
+KEY = Path("key", "assignment.json")
+TOLERANCE = 5e-4  # the most that rounding to four significant figures can move a number
+
+
+@dataclass
+class Question:
+    name: str
+    kind: str
+    points: float
+    rubric: dict[str, float] = field(default_factory=dict)
+    see: str = ""  # the lesson and section that teach it
+    title: str = ""
+    text: str = ""
+    letters: str = ""
+    variable: str = ""
+    solution: str = ""  # as Markdown
+
+    @property
+    def by_hand(self) -> bool:
+        return self.kind in ("written", "plot")
+
+
+@dataclass
+class Expected:
+    """One question on one sample. `wrong` pairs a place in `Assignment.mistakes` with a value."""
+
+    right: Any
+    within: float = 0.0
+    wrong: list[list] = field(default_factory=list)
+
+
+@dataclass
+class Sample:
+    seed: int
+    answers: dict[str, Expected]
+
+
+@dataclass
+class Assignment:
+    name: str
+    title: str
+    questions: list[Question]
+    variables: list[str]  # the names of the tables
+    tables: list[dict]
+    program: list[str]  # the master's code, for following a student's own answers through
+    issued_cells: list[str]  # digests, to tell what a student has added or changed
+    mistakes: list[list[str]]  # name and explanation
+    samples: dict[str, Sample]  # by the fingerprint of their data, in the order of the pool
+    tolerance: float = TOLERANCE
+
+    @property
+    def points(self) -> float:
+        return sum(question.points for question in self.questions)
+
+    @cached_property
+    def fingerprints(self) -> list[str]:
+        return list(self.samples)
+
+    def fingerprint_for(self, student_id: str) -> str:
+        return self.fingerprints[recorder.place_in_pool(self.name, student_id, len(self.samples))]
+
+    def for_recorder(self) -> dict:
+        """All that a student's notebook is told."""
+        return {
+            "name": self.name,
+            "questions": {
+                one.name: {"kind": one.kind, "title": one.title, "letters": one.letters}
+                for one in self.questions
+            },
+            "variables": self.variables,
+            "pool": [sample.seed for sample in self.samples.values()],
+            "tables": self.tables,
+        }
+
+    def save(self, folder: Path) -> None:
+        write_whole(folder / KEY, json.dumps({"format": FORMAT, **asdict(self)}))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Assignment":
+        if not (folder / KEY).is_file():
+            raise ByhandError(
+                f"{folder} is not an assignment folder. Name the one that byhand assign wrote."
+            )
+        stored = read_stored(folder / KEY, FORMAT)
+        stored["questions"] = [Question(**question) for question in stored["questions"]]
+        for data, sample in stored["samples"].items():
+            answers = {name: Expected(**one) for name, one in sample["answers"].items()}
+            stored["samples"][data] = Sample(sample["seed"], answers)
+        return cls(**stored)
+
+
+def cell_digest(source: str) -> str:
+    return recorder.digest("".join(source.split()))
+
+
+def agrees(given: Any, target: Any, tolerance: float, within: float = 0.0) -> bool:
+    """Whether two letters, numbers or intervals count as the same."""
+    if isinstance(given, str) or isinstance(target, str):
+        return bool(given == target)
+    ours, theirs = _ends(given), _ends(target)
+    if within and all(abs(a - b) <= within for a, b in zip(ours, theirs, strict=True)):
+        return True
+    return is_near(ours, theirs, tolerance)
+
+
+def _ends(value: Any) -> tuple[float, ...]:
+    return (value,) if isinstance(value, float) else as_values(value)
+
+
+def read_stored(path: Path, newest: int) -> dict:
+    try:
+        stored: dict = json.loads(path.read_text(encoding="utf-8"))
+        version = stored.pop("format")
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise ByhandError(f"{path} is damaged. Put back a copy of it.") from None
+    if version > newest:
+        raise ByhandError(f"{path} was written by a later release of byhand. Please upgrade.")
+    return stored
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Replace a file in one step, so that an interruption leaves the old one or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,135 @@
+"""Build an assignment from a master: a pool of samples that support its questions, with a key.
+
+A student's notebook has no key to vet a sample with, so each id is mapped into this pool.
+"""
+
+import ast
+import itertools
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from byhand.errors import ByhandError
+from byhand.homework import recorder, solving
+from byhand.homework.assignment import TOLERANCE, Assignment, Expected, Question, Sample, agrees
+from byhand.homework.master import OPTION, Cell, Master, name_of, variable_of
+
+SAMPLES = 1000
+TRIAL = 60  # samples tried before giving up on a master
+LEAST_SHARE = 0.1
+
+
+class Pool:
+    def __init__(self, master: Master) -> None:
+        self.master = master
+        hw, variables = solving.set_up(master)
+        self.imports = "\n".join(master.imports)
+        self.assignment = Assignment(
+            name=hw.name,
+            title=master.title,
+            questions=[],
+            variables=variables,
+            tables=hw.tables,
+            program=[self.imports, *(cell.code for cell in master.cells if cell.computes)],
+            issued_cells=[],
+            mistakes=[],
+            samples={},
+        )
+        self.set_aside: Counter[str] = Counter()
+        self._places: dict[tuple[str, str], int] = {}
+
+    def fill(self, size: int, advance: Callable[[], None] = lambda: None) -> Assignment:
+        samples = self.assignment.samples
+        if not any(table["rows"] for table in self.assignment.tables):
+            size = 1
+        for seed in itertools.count():
+            if reasons := self.add(seed, vet=True):
+                self.set_aside.update(reasons[:1])
+            else:
+                advance()
+            if len(samples) == size:
+                break
+            if (size == 1 or seed >= TRIAL) and len(samples) < LEAST_SHARE * (seed + 1):
+                raise ByhandError(
+                    f"Too few samples support the questions: {len(samples)} of {seed + 1}. Most "
+                    f"often, {self.set_aside.most_common(1)[0][0].rstrip('.')}. See 'Samples that "
+                    "are set aside' in docs/writing-homework.md."
+                )
+        return self.assignment
+
+    def add(self, seed: int, vet: bool) -> list[str]:
+        """Key one sample, unless it is vetted and there are reasons not to issue it."""
+        dealt = recorder.deal(self.assignment.name, seed, self.assignment.tables)
+        data = recorder.fingerprint(dealt)
+        try:
+            hw = self.solve(seed)
+        except ByhandError as error:
+            return [str(error)]
+        reasons = hw.unmet + [text for asked in hw.asked.values() for text in asked.overlaps()]
+        if data in self.assignment.samples:
+            reasons.append("it repeats another sample")
+        if hw.unmet or (reasons and vet):
+            return reasons
+        if not self.assignment.questions:
+            self.assignment.questions = self._questions(self.solve(seed, whole=True), hw)
+        answers = {}
+        for question in self.assignment.questions:
+            if question.by_hand:
+                continue
+            asked = hw.asked[question.name]
+            if question.kind == "choice" and asked.right not in question.letters:
+                raise ByhandError(
+                    f"The answer to {question.name!r} is ({asked.right}), which its question does "
+                    f"not offer. List the options as '- **({asked.right})** ...'."
+                )
+            wrong = [[self._place(name, why), value] for name, why, value in asked.wrong]
+            answers[question.name] = Expected(asked.right, asked.within, wrong)
+        self.assignment.samples[data] = Sample(seed, answers)
+        return []
+
+    def solve(self, seed: int, whole: bool = False) -> solving.Quiet:
+        dealt = recorder.deal(self.assignment.name, seed, self.assignment.tables)
+        tables = dict(zip(self.assignment.variables, dealt, strict=True))
+        return solving.solve(self.master, self.assignment.name, tables, self.imports, whole)
+
+    def _place(self, name: str, why: str) -> int:
+        if (name, why) not in self._places:
+            self._places[name, why] = len(self._places)
+            self.assignment.mistakes.append([name, why])
+        return self._places[name, why]
+
+    def _questions(self, whole: solving.Quiet, quick: solving.Quiet) -> list[Question]:
+        for name, asked in quick.asked.items():
+            if not agrees(asked.right, whole.asked[name].right, TOLERANCE, asked.within):
+                raise ByhandError(
+                    f"The answer to {name!r} changed when it was worked out again. Seed any "
+                    "simulation, and change no data in a cell that draws."
+                )
+        questions = []
+        for name, prompt in self.master.prompts.items():
+            calls = (call for cell in prompt.working for call in cell.calls)
+            question = replace(
+                whole.asked[name].question,
+                title=prompt.title,
+                text=prompt.text.strip(),
+                letters="".join(OPTION.findall(prompt.text)),
+                variable=next(variable_of(call) for call in calls if name_of(call) == name),
+                solution="\n\n".join(map(_worked, prompt.working)),
+            )
+            questions.append(question)
+        return questions
+
+
+def _worked(cell: Cell) -> str:
+    """A cell of a solution as Markdown, without the options that serve the marking."""
+    if not cell.is_code:
+        return cell.source
+    lines = cell.code.splitlines()
+    for node in reversed(ast.parse(cell.code).body):
+        call = node.value if isinstance(node, ast.Expr) else None
+        if isinstance(call, ast.Call) and ast.unparse(call.func).startswith("hw."):
+            asks = any(call.lineno == other.lineno for other in cell.calls)
+            kept = [ast.unparse(call.args[1])] if asks and not variable_of(call) else []
+            lines[node.lineno - 1 : node.end_lineno] = kept
+    code = "\n".join(lines).strip()
+    return f"```python\n{code}\n```" if code else ""

@@ -1,0 +1,219 @@
+"""Deal a student their data, and write each answer into the notebook's saved output.
+
+A copy of this file travels in every student's notebook. It knows no right answer. Work that
+has been issued relies on how it deals and what it writes, so a change to either is a new FORMAT.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import io
+import json
+import math
+import re
+import time
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+FORMAT = 1
+MIME = "application/vnd.byhand.record+json"
+TEXT_PREFIX = "byhand-record "
+RIGHT_FORM = {
+    "number": "one number",
+    "interval": "two numbers, such as (1.5, 2.5)",
+    "choice": 'one of the letters, in quotes, such as "a"',
+    "written": "text between the triple quotes",
+    "plot": "a figure, such as the fig from fig, ax = plt.subplots()",
+}
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]
+
+
+def code_digest(source: str) -> str:
+    """The same for any spacing and comments."""
+    return digest(re.sub(r"#.*|\s", "", source))
+
+
+def tidy_id(student_id: object) -> str:
+    return "" if student_id in (None, ...) else " ".join(str(student_id).casefold().split())
+
+
+def place_in_pool(homework: str, student_id: str, size: int) -> int:
+    """Ids that count up, such as s001 and s002, take neighbouring places and so never share."""
+    stem = re.sub(r"[0-9]", "", student_id)
+    number = re.sub(r"[^0-9]", "", student_id)[-18:]
+    return (int(digest(f"{homework}:{stem}"), 16) + int(number or 0)) % size
+
+
+def deal(homework: str, seed: int, tables: list[dict]) -> list[dict[str, list]]:
+    """A sample of each table. A hash shuffles the rows, since random streams change with time."""
+    dealt = []
+    for number, table in enumerate(tables):
+        columns = table["columns"]
+        size = len(next(iter(columns.values())))
+        rows = np.arange(size)
+        if table["rows"]:
+            noise = hashlib.shake_256(f"{homework}:{seed}:{number}".encode()).digest(8 * size)
+            rows = np.argsort(np.frombuffer(noise, dtype=">u8"), kind="stable")
+            groups = np.array(columns[table["by"]] if table["by"] else [0] * size)[rows]
+            taken = [np.flatnonzero(groups == group)[: table["rows"]] for group in set(groups)]
+            rows = rows[np.sort(np.concatenate(taken))]
+        dealt.append({name: [values[row] for row in rows] for name, values in columns.items()})
+    return dealt
+
+
+def fingerprint(dealt: list[dict[str, list]]) -> str:
+    return digest(json.dumps(dealt))
+
+
+def read_answer(kind: str, value: Any, letters: str = "") -> Any:
+    """An answer in the form that is recorded, or None if it has another form."""
+    if kind == "written":
+        return (value.strip() or None) if isinstance(value, str) else None
+    if kind == "choice":
+        letter = str(value).strip(" ().").lower()
+        return letter if len(letter) == 1 and letter in letters else None
+    try:
+        numbers = sorted(np.asarray(value, dtype=float).ravel().tolist())
+    except (TypeError, ValueError, OverflowError):
+        return None
+    if len(numbers) != (1 if kind == "number" else 2) or not all(map(math.isfinite, numbers)):
+        return None
+    return numbers[0] if kind == "number" else numbers
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, list):
+        return f"({shown(value[0])}, {shown(value[1])})"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def picture(drawing: Any) -> str | None:
+    """A figure, or anything drawn on one, as a PNG in base 64."""
+    import matplotlib.pyplot as plt
+
+    if isinstance(drawing, (list, tuple, np.ndarray)) and len(drawing):
+        return picture(drawing[0])
+    if drawing is None or drawing is ...:
+        drawing = plt.gcf() if plt.get_fignums() else None
+    figure: Any = getattr(drawing, "figure", None)
+    if not getattr(figure, "axes", None):
+        return None
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=96, bbox_inches="tight", facecolor="white")
+    plt.close(figure)
+    return base64.b64encode(image.getvalue()).decode()
+
+
+def output(message: str, records: list[dict], fine: bool = True) -> dict:
+    """Records go out twice, so that an editor which drops one form keeps the other."""
+    edge = "#0072B2" if fine else "#D55E00"
+    style = f"border-left: 4px solid {edge}; padding: 0.3em 0.8em; white-space: pre-wrap"
+    return {
+        "text/html": f'<div style="{style}">{escape(message)}</div>',
+        "text/plain": f"{message}\n{TEXT_PREFIX}{json.dumps(records)}",
+        MIME: {"records": records},
+    }
+
+
+class Recorder:
+    def __init__(self, homework: dict, student_id: object) -> None:
+        self.name = homework["name"]
+        self.questions = homework["questions"]
+        self.variables = homework["variables"]
+        self.student_id = tidy_id(student_id)
+        pool = homework["pool"]
+        seed = pool[place_in_pool(self.name, self.student_id, len(pool))]
+        self._dealt = deal(self.name, seed, homework["tables"])
+        self._data = fingerprint(self._dealt)
+        self._answers: dict[str, dict] = {}
+
+    def start(self) -> list[pd.DataFrame]:
+        tables = [pd.DataFrame(columns) for columns in self._dealt]
+        sizes = zip(self.variables, map(len, tables))  # noqa: B905 (students' Python may be old)
+        holding = " and ".join(f"{name} ({rows} rows)" for name, rows in sizes)
+        if self.student_id:
+            message = f"The data for {self.student_id} are in {holding}."
+        else:
+            message = "STUDENT_ID is empty. Fill it in above, then run that cell and this one."
+        self._display(output(message, [self.record(None, None, "")], bool(self.student_id)))
+        return tables
+
+    def number(self, name: str, value: Any) -> None:
+        self._hand_in(name, value)
+
+    interval = choice = written = plot = number
+
+    def show(self, alt: str = "") -> None:
+        import matplotlib.pyplot as plt
+
+        plt.show()
+
+    def finish(self) -> None:
+        """List what is unanswered, and repeat the records in case a cell has lost its own."""
+        left = [one["title"] for name, one in self.questions.items() if name not in self._answers]
+        lines = [f"{len(self._answers)} of {len(self.questions)} answers are recorded."]
+        if left:
+            lines += ["Still unanswered:", *(f"    {title}" for title in dict.fromkeys(left))]
+        if not self.student_id:
+            lines.append("STUDENT_ID is empty. Fill it in, then run every cell again.")
+        fine = len(lines) == 1
+        lines.append("Save the notebook before you hand it in.")
+        self._display(output("\n".join(lines), list(self._answers.values()), fine))
+
+    def record(self, question: str | None, value: Any, source: str) -> dict:
+        return {
+            "format": FORMAT,
+            "homework": self.name,
+            "student": self.student_id,
+            "data": self._data,
+            "question": question,
+            "value": value,
+            "code": code_digest(source),
+            "time": round(time.time(), 3),
+        }
+
+    def _hand_in(self, name: str, given: Any) -> None:
+        from IPython import get_ipython
+
+        if name not in self.questions:
+            raise ValueError(f"There is no question {name!r}. Use one of {list(self.questions)}.")
+        kind = self.questions[name]["kind"]
+        image = picture(given) if kind == "plot" else None
+        if kind == "plot":
+            value = "figure" if image else None
+        else:
+            value = read_answer(kind, given, self.questions[name]["letters"])
+        record = self.record(name, value, get_ipython().history_manager.input_hist_raw[-1])
+        if value is None:
+            self._answers.pop(name, None)
+            blank = given is ... or (isinstance(given, str) and not given.strip())
+            state = "Not answered yet" if blank else f"Not recorded: this is {_form_of(given)}"
+            message = f"{state}. The answer to {name} should be {RIGHT_FORM[kind]}."
+        else:
+            self._answers[name] = record
+            detail = f"{len(value.split())} words" if kind == "written" else shown(value)
+            message = f"Recorded {name}: {detail}"
+        if image:
+            self._display({"image/png": image, "text/plain": f"Your figure for {name}"})
+        self._display(output(message, [record], value is not None))
+
+    @staticmethod
+    def _display(bundle: dict) -> None:
+        from IPython.display import display
+
+        display(bundle, raw=True)
+
+
+def _form_of(value: Any) -> str:
+    if callable(value):
+        return "a function, perhaps with its () left off"
+    if isinstance(value, (pd.Series, pd.DataFrame, np.ndarray)) and value.size > 2:
+        return f"a set of {value.size} values"
+    return repr(value)[:60]
