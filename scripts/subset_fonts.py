@@ -28,6 +28,7 @@ FACES = {
     "text": ("stix-two-text", "400-normal", LATIN),
     "text-italic": ("stix-two-text", "400-italic", LATIN),
     "text-bold": ("stix-two-text", "600-normal", LATIN),
+    "text-bold-italic": ("stix-two-text", "600-italic", LATIN),
     "sans": ("fira-sans", "400-normal", LATIN),
     "sans-bold": ("fira-sans", "500-normal", LATIN),
     "code": ("inconsolata", "400-normal", LATIN),
@@ -46,7 +47,7 @@ def fetch(package: str, scratch: Path) -> Path:
 def cut(source: Path, characters: str, target: Path) -> str:
     """Write the subset, and return the copyright notice that the font carries."""
     # No ligatures in code, where each character must keep its own column.
-    features = [] if target.stem == "code" else ["kern", "liga", "tnum", "ssty", "dtls", "flac"]
+    features = [] if target.stem == "code" else ["kern", "liga", "tnum"]
     options = subset.Options(flavor="woff2", layout_features=features, hinting=False)
     options.name_IDs += [13, 14]  # the licence, which then travels inside every page
     font = subset.load_font(source, options)

@@ -61,6 +61,7 @@ class Chapter:
     heading: Heading | None = None
     sections: list[Heading] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
+    data_note: Markup = Markup()  # the lesson's own word on its data, which goes at the foot
     explorers: list[str] = field(default_factory=list)
 
 
@@ -91,7 +92,7 @@ def _for_readers(cells: list["NotebookNode"]) -> Iterator[tuple[int, "NotebookNo
     """The cells to show. Of "Your progress", only a paragraph that leads on is any use."""
     in_progress = False
     for place, cell in enumerate(cells, start=1):
-        source = cell.source
+        source = cell.source.replace("\r\n", "\n")
         if cell.cell_type == "markdown":
             paragraphs = []
             for paragraph in re.split(r"(?<=\n\n)", source):
@@ -136,8 +137,12 @@ class _Setter:
             heading.attrs["id"] = self._new_anchor(heading.text)
         if title := None if self.chapter.heading else fragment.select_one("h1"):
             self.chapter.title = title.text.replace("$", "")
-        self._finish(fragment, cell.get("attachments", {}), strict=True)
         _mark_conventions(fragment)
+        self._finish(fragment, cell.get("attachments", {}), strict=True)
+        if "Glossary" in self.anchors:
+            for paragraph in fragment.select(":scope > p"):
+                if paragraph.text.startswith("Data:"):
+                    self.chapter.data_note += Markup(paragraph.extract().html)
         for heading in headings:
             self._place(heading)
         kind = "explanation" if blanks.has_tag(cell, "solution") else "prose"
@@ -159,6 +164,8 @@ class _Setter:
     def _code(self, cell: "NotebookNode") -> Piece:
         source = code.without_plumbing(cell.source)
         if blanks.has_tag(cell, "answer"):
+            if source == "answer = ...":
+                return Piece("answer")
             steps = re.split(r"\n+(?=# Step\b)", source)
             return Piece("answer", steps=[code.highlight(step) for step in steps])
         kind = "cell"

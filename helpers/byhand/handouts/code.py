@@ -1,7 +1,9 @@
 """Set code for a reader who has no kernel."""
 
 import ast
+import re
 from functools import cache
+from itertools import zip_longest
 
 from markupsafe import Markup
 from pygments import highlight as run_pygments
@@ -16,15 +18,23 @@ PLUMBING = {
     for name in ("check", "explore", "show", "solution", "tally")
 }
 FORMATTER = HtmlFormatter(nowrap=True)
+# Names, operators, punctuation and spaces are most of the tokens, and are left in plain ink.
+UNCOLOURED = re.compile(r'<span class="[nopw]">([^<]*)</span>')
 
 
 def highlight(source: str, language: str = "python") -> Markup:
     """A block of code. Each line is an element, so that a long one wraps with a hanging indent."""
     source = source.strip("\n").rstrip().expandtabs(4)
-    lines = run_pygments(source, _lexer(language), FORMATTER).removesuffix("\n").split("\n")
-    body = "".join(f'<span class="line">{line}\n</span>' for line in lines)
+    html = UNCOLOURED.sub(r"\1", run_pygments(source, _lexer(language), FORMATTER))
+    lines = html.removesuffix("\n").split("\n")
+    typed = source.split("\n")
+    body = "".join(
+        f'<span class="line"{_indent(plain)}>{line}\n</span>'
+        for line, plain in zip_longest(lines, typed, fillvalue="")
+    )
     kind = "code long" if len(lines) > 18 else "code"
-    return Markup(f'<pre class="{kind}"><code>{body}</code></pre>')
+    width = f"--characters: {max(1, *map(len, typed))}"
+    return Markup(f'<pre class="{kind}" style="{width}"><code>{body}</code></pre>')
 
 
 def without_plumbing(source: str) -> str:
@@ -61,6 +71,11 @@ def _is_plumbing(statement: ast.stmt) -> bool:
 
 def _lines_of(statement: ast.stmt) -> range:
     return range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)
+
+
+def _indent(line: str) -> str:
+    spaces = len(line) - len(line.lstrip(" "))
+    return f' style="--indent: {spaces}"' if spaces else ""
 
 
 @cache

@@ -95,7 +95,9 @@ def frame_tables(fragment: Element) -> None:
             if sum(bool(NUMBER.fullmatch(value)) for value in values) * 2 > len(values):
                 for cell in column:
                     cell.add_class("number")
-            characters += 2 + max(map(len, " ".join(texts).split()), default=0)
+                    if not cell.select_one("*") and NUMBER.fullmatch(cell.text.strip()):
+                        cell.set_text(cell.text.replace("-", "−"))
+            characters += 3 + max(map(len, " ".join(texts).split()), default=0)
         kind = "table long" if len(rows) > 16 else "table"
         table.wrap(Element("div", {"class": kind, "style": f"--characters: {characters or 1}"}))
 

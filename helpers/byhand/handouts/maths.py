@@ -23,6 +23,8 @@ def typeset(fragment: Element, tex_to_mathml: LatexToMathML, *, strict: bool) ->
     for holder in fragment.select(".tex"):
         typed, display = holder.text, holder.has_class("display")
         tex = re.sub(r"^\$+|(?<!\\)\$+$", "", typed)
+        if holder.closest(".formulas"):
+            tex = tex.replace(r"\frac", r"\dfrac")  # a table has room for a legible fraction
         try:
             pieces = [
                 tex_to_mathml.convert_with_global_state(piece, displaystyle=display)

@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 def stylesheet(*, fonts: bool = True) -> Markup:
     """CSS for a page of text, maths, code and tables, to go inside `<style>`.
 
-    The fonts add 170 kB. Leave them out only of a page with no maths: without the maths font,
+    The fonts add 190 kB. Leave them out only of a page with no maths: without the maths font,
     a browser may draw hats and roots wrongly.
     """
     faces = re.sub(r"\.\./fonts/([\w-]+\.woff2)", _font, static("fonts.css")) if fonts else ""

@@ -1,0 +1,139 @@
+"""What becomes of Markdown, code and outputs."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from turbohtml import parse, parse_fragment
+
+from byhand.errors import ByhandError
+from byhand.handouts import markdown_html, notebook_html, stylesheet
+from byhand.handouts.code import highlight, without_plumbing
+from tests.handouts.notebooks import PNG, code, notebook, printed, shows, text
+
+
+def page(*cells, **options):
+    return parse(notebook_html(notebook(*cells), **options)).select_one("main")
+
+
+@pytest.mark.parametrize(
+    ("source", "formulas"),
+    [
+        ("$r$ and $ s_x $", 2),
+        ("Before\n$$a$$\nafter", 1),
+        ("> **Definition.** It is\n>\n> $$\n> a > b\n> $$", 1),
+        ("\\begin{equation}a\\end{equation}", 1),
+        ("<details><summary>Hint</summary> $a < b$ </details>", 1),
+        ("| a |\n| - |\n| $\\lvert r \\rvert$ |", 1),
+        ("$$a, \\qquad b$$", 2),
+        ("$$\\left(a \\quad b\\right) \\begin{aligned}c \\quad d\\end{aligned}$$", 1),
+        ("$\\newcommand{\\xb}{\\bar{x}}$ then $\\xb$", 2),
+        ("$5\\$$", 1),
+        ("From $5 to $10", 0),
+        ("`golf$speed` and `golf$distance`", 0),
+    ],
+)
+def test_maths_is_found_where_it_is_written(source, formulas):
+    assert len(parse_fragment(markdown_html(source, trusted=True)).select("math")) == formulas
+
+
+def test_a_typo_stays_as_typed_unless_the_text_is_trusted():
+    assert "$\\frc{1}{2}$" in markdown_html("$\\frc{1}{2}$")
+    with pytest.raises(ByhandError, match="frc"):
+        markdown_html("$\\frc{1}{2}$", trusted=True)
+
+
+PIECES = ["<script>", "</script>", "<img src=x onerror=a()>", "![a](//example.org/a.png)", "$"]
+PIECES += ["[a](javascript:a())", "![a](a.png)", "<style>", "\\text{<b>}", "`", "\n\n", '"', "a"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.sampled_from(PIECES), max_size=8), st.booleans())
+def test_no_text_can_run_or_fetch(pieces, trusted):
+    try:
+        html = markdown_html("".join(pieces), trusted=trusted)
+    except ByhandError:
+        assert trusted
+    else:
+        assert not parse_fragment(html).select("script, style, img, [onerror], [href^=javascript]")
+
+
+def test_html_in_untrusted_text_is_shown_as_typed():
+    assert parse_fragment(markdown_html("a <b>c</b> & d", inline=True)).text == "a <b>c</b> & d"
+
+
+def test_a_title_stays_text_in_the_head_and_the_running_foot():
+    title = '`</style></title><script>"a\\`'
+    document = parse(notebook_html(notebook(text(f"# {title}"))))
+    assert document.select_one("title").text == document.select_one("h1").text == title[1:-1]
+    assert len(document.select("script")) == len(document.select("style")) == 1
+
+
+def test_the_stylesheet_comes_with_or_without_fonts():
+    assert "data:font/woff2" in stylesheet()
+    assert "url(" not in stylesheet(fonts=False)
+
+
+@pytest.mark.parametrize(
+    ("source", "left"),
+    [
+        ('ax.plot(x)\nbh.show(\n    alt="é (a)"\n)', "ax.plot(x)"),
+        ('bh.explore("drag-points")', ""),
+        ('for a in b:\n    plot(a)\n    bh.show(alt="a")', "for a in b:\n    plot(a)"),
+        ('for a in b:\n    bh.show(alt="a")', None),
+        ('plot(a); bh.show(alt="a")', None),
+        ('bh.check("name", x.mean())', None),
+        ('bh.cross_check("r", by_hand=r, statsmodels=s)', None),
+    ],
+)
+def test_plumbing_goes_and_nothing_else_does(source, left):
+    assert without_plumbing(source) == (source if left is None else left)
+
+
+@pytest.mark.parametrize("language", ["python", "r", "", "no-such-language"])
+def test_highlighting_keeps_every_character(language):
+    source = 'if a < b & c:\n    """<b>\n\n    """  # é'
+    assert parse_fragment(highlight(source, language)).text == f"{source}\n"
+
+
+def test_a_figure_is_shown_and_its_digest_is_not():
+    figure = '<img alt="It rises" src="data:image/png;base64,AAAA">'
+    shown = page(code("draw()", shows({"text/html": figure, "text/plain": "digest"})))
+    assert shown.select_one("img").attr("alt") == "It rises"
+    assert "digest" not in shown.text
+
+
+def test_a_print_out_is_one_block_of_plain_text():
+    pieces = printed("10%\r100%\n"), printed("\x1b[1m<b>done\x1b[0m\n")
+    assert [block.text for block in page(code("go()", *pieces)).select(".printed")] == [
+        "100%\n<b>done"
+    ]
+
+
+def test_cells_that_need_a_kernel_are_left_out():
+    shown = page(
+        text("Press Shift+Enter", "notebook-only"),
+        code("secret_drawing()", printed("kept output"), tags=["diagram"]),
+        text("The end.\n\n## Your progress\n\nRun this."),
+        code("bh.tally(2)", printed("3 of 3")),
+        text("Next: [ranks](03_ranks.ipynb)."),
+        text("## Appendix"),
+    )
+    assert " ".join(shown.text.split()) == "notebook kept output The end. Next: ranks. Appendix"
+
+
+def test_code_can_be_left_out():
+    shown = page(code("compute()", printed("42")), show_code=False)
+    assert "42" in shown.text and "compute" not in shown.text
+
+
+def test_no_file_is_read_without_a_folder(tmp_path):
+    (tmp_path / "a.png").write_bytes(PNG)
+    cell = text(f"![A box](<{(tmp_path / 'a.png').as_posix()}>)")
+    assert not page(cell).select("img")
+    assert page(text("![A box](a.png)"), folder=tmp_path).select("img[src^='data:image/png']")
+
+
+def test_headings_have_jupyterlabs_anchors_and_no_two_the_same():
+    shown = page(text("# T\n\n## Cook's $D_i$\n\n## Practice\n\n## Practice"))
+    anchors = [heading.attr("id") for heading in shown.select("h2")]
+    assert anchors == ["Cook's-$D_i$", "Practice", "Practice-"]
