@@ -123,6 +123,7 @@ def test_no_trace_of_a_solution_is_in_the_students_file(tmp_path):
         (text("![Marks](marks.csv)"), "not a picture"),
         (code('x = (\nbh.check("a", x)'), "not plain Python"),
         (code("### BEGIN SOLUTION\nx = 1\n### END SOLUTION"), "looks like a solution"),
+        (code("x = 42", tags=["answer"]), "looks like a solution"),
         (text("**Solution.** It is 3."), "looks like a solution"),
         (code('hw = Homework("hw04")'), "byhand assign"),
     ],

@@ -122,8 +122,8 @@ def test_cells_that_need_a_kernel_are_left_out():
 
 
 def test_code_can_be_left_out():
-    shown = page(code("compute()", printed("42")), show_code=False)
-    assert "42" in shown.text and "compute" not in shown.text
+    shown = page(code("compute()", printed("42")), code("", printed("43")), show_code=False)
+    assert "42" in shown.text and "43" in shown.text and "compute" not in shown.text
 
 
 def test_no_file_is_read_without_a_folder(tmp_path):

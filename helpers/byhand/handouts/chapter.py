@@ -85,14 +85,15 @@ def set_chapter(
 
 def is_left_out(cell: "NotebookNode") -> bool:
     tagged = any(blanks.has_tag(cell, tag) for tag in ("notebook-only", "tally"))
-    return tagged or cell.cell_type == "raw" or not cell.source.strip()
+    is_empty = not (cell.source.strip() or cell.get("outputs") or blanks.has_tag(cell, "answer"))
+    return tagged or is_empty or cell.cell_type == "raw"
 
 
 def _for_readers(cells: list["NotebookNode"]) -> Iterator[tuple[int, "NotebookNode", str]]:
     """The cells to show. Of "Your progress", only a paragraph that leads on is any use."""
     in_progress = False
     for place, cell in enumerate(cells, start=1):
-        source = cell.source.replace("\r\n", "\n")
+        source = cell.source
         if cell.cell_type == "markdown":
             paragraphs = []
             for paragraph in re.split(r"(?<=\n\n)", source):
@@ -105,7 +106,7 @@ def _for_readers(cells: list["NotebookNode"]) -> Iterator[tuple[int, "NotebookNo
             source = "".join(paragraphs)
         elif in_progress:
             continue
-        if source.strip() and not is_left_out(cell):
+        if not is_left_out(cell):
             yield place, cell, source
 
 
@@ -164,7 +165,7 @@ class _Setter:
     def _code(self, cell: "NotebookNode") -> Piece:
         source = code.without_plumbing(cell.source)
         if blanks.has_tag(cell, "answer"):
-            if source == "answer = ...":
+            if source in ("", "answer = ..."):
                 return Piece("answer")
             steps = re.split(r"\n+(?=# Step\b)", source)
             return Piece("answer", steps=[code.highlight(step) for step in steps])

@@ -2,15 +2,16 @@
 
 import re
 from pathlib import Path
-
-import nbformat
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING
 
 from byhand import blanks
 from byhand.errors import ByhandError, suggest
+from byhand.handouts import ipynb
 from byhand.handouts.chapter import ANSWER_CALLS, PLACE, is_left_out
 
-MOST_BYTES = 100_000_000
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
 HOMEWORK = re.compile(r"^\w+ *= *(\w+\.)*Homework\(", re.MULTILINE)
 # How solutions are marked elsewhere: nbgrader's and Otter's comments, or just a heading.
 OTHER_MARK = re.compile(
@@ -33,39 +34,24 @@ def choose(wanted: str, lessons: list[Path]) -> Path:
     return numbered[wanted.zfill(2)]
 
 
-def read_notebook(path: Path, *, solutions: bool) -> NotebookNode:
+def read_notebook(path: Path, *, solutions: bool) -> "NotebookNode":
     """A notebook that has been run, ready to be set with its solutions or without them."""
-    notebook = _load(path)
+    notebook = ipynb.load(path)
     for place, cell in enumerate(notebook.cells, start=1):
         cell.metadata[PLACE] = place
         try:
             _check(cell, solutions)
         except ByhandError as error:
             raise ByhandError(f"{path.name}, cell {place}: {error}") from None
+        if solutions and blanks.has_tag(cell, "answer"):
+            cell.metadata["tags"] = ["solution"]  # filled in, it is no longer a blank
     if solutions:
         return notebook
     notebook.cells = [cell for cell in notebook.cells if not _shows_solution(cell)]
     return blanks.student_copy(notebook, ANSWER_CALLS)
 
 
-def _load(path: Path) -> NotebookNode:
-    if path.stat().st_size > MOST_BYTES:
-        raise ByhandError(f"{path} is over {MOST_BYTES // 10**6} MB. Clear its largest outputs.")
-    try:
-        stored = nbformat.reader.reads(path.read_bytes())
-        notebook = nbformat.convert(stored, 4)
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
-        raise ByhandError(f"{path} is not a Jupyter notebook, or has been cut short.") from None
-    for place, cell in enumerate(notebook.cells, start=1):
-        needed = {"cell_type", "source"} | (
-            {"outputs"} if cell.get("cell_type") == "code" else set()
-        )
-        if missing := needed - cell.keys():
-            raise ByhandError(f"{path.name}, cell {place}: it is damaged, with no {min(missing)}.")
-    return notebook
-
-
-def _check(cell: NotebookNode, solutions: bool) -> None:
+def _check(cell: "NotebookNode", solutions: bool) -> None:
     is_code = cell.cell_type == "code"
     if not solutions and is_code and HOMEWORK.search(cell.source):
         raise ByhandError(
@@ -77,8 +63,8 @@ def _check(cell: NotebookNode, solutions: bool) -> None:
     if is_left_out(cell) or (is_solution and not solutions):
         return
     shown = cell.source if is_code else blanks.AUTHOR_NOTE.sub("", cell.source)
-    graded = cell.metadata.get("nbgrader", {}).get("solution")
-    if not solutions and (graded or OTHER_MARK.search(shown)):
+    marked = blanks.has_tag(cell, "answer") or cell.metadata.get("nbgrader", {}).get("solution")
+    if not solutions and (marked or OTHER_MARK.search(shown)):
         raise ByhandError(
             "this looks like a solution, but is not tagged as one. Give the tag `solution` to "
             "each cell that students must not see, or ask for --solutions."
@@ -90,7 +76,7 @@ def _check(cell: NotebookNode, solutions: bool) -> None:
         )
 
 
-def _shows_solution(cell: NotebookNode) -> bool:
+def _shows_solution(cell: "NotebookNode") -> bool:
     return cell.cell_type == "code" and bool(SHOWS_SOLUTION.search(cell.source))
 
 

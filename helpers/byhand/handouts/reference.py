@@ -4,14 +4,17 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
-from nbformat import NotebookNode, from_dict
 from turbohtml import Element, parse_fragment
 
 from byhand import course
-from byhand.handouts import links, prose
+from byhand.handouts import ipynb, links, prose
 from byhand.handouts.chapter import Chapter, set_chapter
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 LOADS = re.compile(r"""\.load\(\s*["'](\w+)["']""")
 CREDITED = ("Credit", "From", "Licence", "Changes")
@@ -71,11 +74,10 @@ def glossary(lessons: list[Lesson]) -> list[tuple[Term, Lesson]]:
 
 
 def data_sources() -> Chapter:
-    cell = {"cell_type": "markdown", "source": _data_readme(), "metadata": {}}
-    return set_chapter(from_dict({"cells": [cell]}), "data/README.md")
+    return set_chapter(ipynb.of_markdown(_data_readme()), "data/README.md")
 
 
-def credits(notebook: NotebookNode) -> list[tuple[str, Markup]]:
+def credits(notebook: "NotebookNode") -> list[tuple[str, Markup]]:
     """The data sets that a notebook loads, with their credit: a page is often passed on alone."""
     loaded = LOADS.findall("\n".join(cell.source for cell in notebook.cells))
     sharing: dict[Markup, list[str]] = {}
