@@ -32,6 +32,7 @@ FACES = {
     "sans": ("fira-sans", "400-normal", LATIN),
     "sans-bold": ("fira-sans", "500-normal", LATIN),
     "code": ("inconsolata", "400-normal", LATIN),
+    "tilde": ("stix-two-text", "400-normal", "7E"),
     "maths": ("stix-two-math", "400-normal", MATHS),
 }
 

@@ -22,6 +22,8 @@ FORMULA_COLUMNS = ["Quantity", "Formula", "Python", "R"]
 CALLOUTS = ("objectives", "definition", "caution", "python", "predict")
 PROGRESS = re.compile(r"^## Your progress[ \t]*$", re.MULTILINE | re.IGNORECASE)
 SECTION = re.compile(r"^##? ", re.MULTILINE)
+QUESTION = re.compile(r"^### ", re.MULTILINE)
+WRITTEN_ANSWER = re.compile(r'\w+ = """\s*"""')
 OPTION = re.compile(r"\([a-z]\)")
 NUMBERED = re.compile(r"(\d+)\.\s+")
 EXERCISE_NAME = re.compile(r"^((?:Exercise|Question) [\d.]*\d)[:.]\s*")
@@ -119,14 +121,24 @@ class _Setter:
         self.anchors: set[str] = set()
 
     def add(self, cell: "NotebookNode", source: str) -> None:
-        is_prose = cell.cell_type == "markdown"
-        piece = self._prose(cell, source) if is_prose else self._code(cell)
         asks = blanks.has_tag(cell, "exercise")
+        if cell.cell_type != "markdown":
+            self._append(self._code(cell), asks=asks)
+            return
+        if asks and SECTION.match(source) and (question := QUESTION.search(source)):
+            # The section's own heading stays outside the exercise's frame.
+            self._append(self._prose(cell, source[: question.start()]), asks=False)
+            source = source[question.start() :]
+        self._append(self._prose(cell, source), asks=asks, headed=source.lstrip().startswith("#"))
+
+    def _append(self, piece: Piece, *, asks: bool, headed: bool = False) -> None:
         in_exercise = asks or piece.kind in ("answer", "worked", "explanation")
         parts = self.chapter.parts
-        opens_exercise = asks and is_prose and source.lstrip().startswith("#")
-        if not parts or opens_exercise or parts[-1].is_exercise != in_exercise:
+        if not parts or (asks and headed) or parts[-1].is_exercise != in_exercise:
             parts.append(Part(in_exercise))
+        if piece.kind == "explanation" and parts[-1].pieces:
+            worked = parts[-1].pieces[-1]  # what `bh.check` said of it is now said better
+            worked.outputs = [html for html in worked.outputs if "byhand-feedback" not in html]
         parts[-1].has_options |= 'class="options"' in piece.html
         if piece.html or piece.outputs or piece.kind == "answer":
             parts[-1].pieces.append(piece)
@@ -167,6 +179,8 @@ class _Setter:
         if blanks.has_tag(cell, "answer"):
             if source in ("", "answer = ..."):
                 return Piece("answer")
+            if WRITTEN_ANSWER.fullmatch(source):
+                return Piece("answer", steps=[Markup()])
             steps = re.split(r"\n+(?=# Step\b)", source)
             return Piece("answer", steps=[code.highlight(step) for step in steps])
         kind = "cell"
@@ -174,8 +188,8 @@ class _Setter:
             f"{call}(" in cell.source for call in ANSWER_CALLS
         ):
             kind = "worked"
-        elif blanks.has_tag(cell, "setup"):
-            kind = "setup"
+        elif blanks.has_tag(cell, "setup") and not self.chapter.sections:
+            kind = "setup"  # once the lesson has begun, its text may be explaining that cell
         hidden = not self.show_code or blanks.has_tag(cell, "diagram")
         piece = Piece(kind, code.highlight(source) if source.strip() and not hidden else Markup())
         for fragment in outputs.shown(cell.outputs):
@@ -183,6 +197,7 @@ class _Setter:
             fragment.remove(".byhand-feedback.right > strong:first-child, .byhand-picture-note")
             for picture in fragment.select("img[data-explorer]"):
                 self.chapter.explorers.append(find(picture.attr("data-explorer") or "").name)
+            _mark_conventions(fragment)
             self._finish(fragment, {}, strict=False)
             if fragment.text.strip() or fragment.select_one("img"):
                 piece.outputs.append(Markup(fragment.inner_html))

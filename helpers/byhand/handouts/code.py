@@ -12,11 +12,8 @@ from pygments.lexer import Lexer
 from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
-PLUMBING = {
-    f"{module}.{name}"
-    for module in ("bh", "byhand")
-    for name in ("check", "explore", "show", "solution", "tally")
-}
+HANDS_IN = r"(?:bh|byhand)\.check|hw\.(?:number|interval|choice|written|plot)"
+PLUMBING = re.compile(rf"{HANDS_IN}|(?:bh|byhand)\.(?:explore|show|solution|tally)")
 FORMATTER = HtmlFormatter(nowrap=True)
 # Names, operators, punctuation and spaces are most of the tokens, and are left in plain ink.
 UNCOLOURED = re.compile(r'<span class="[nopw]">([^<]*)</span>')
@@ -39,7 +36,7 @@ def highlight(source: str, language: str = "python") -> Markup:
 
 def without_plumbing(source: str) -> str:
     """The code, less the statements that only make sense in a running notebook."""
-    if not any(call in source for call in PLUMBING):
+    if not PLUMBING.search(source):
         return source
     try:
         tree = ast.parse(source)
@@ -62,10 +59,10 @@ def without_plumbing(source: str) -> str:
 
 def _is_plumbing(statement: ast.stmt) -> bool:
     call = statement.value if isinstance(statement, ast.Expr) else None
-    if not isinstance(call, ast.Call) or (name := ast.unparse(call.func)) not in PLUMBING:
+    if not isinstance(call, ast.Call) or not PLUMBING.fullmatch(name := ast.unparse(call.func)):
         return False
     # An answer that is worked out inside the call would be lost with it.
-    answers = call.args[1:] if name.endswith(".check") else []
+    answers = call.args[1:] if re.fullmatch(HANDS_IN, name) else []
     return all(isinstance(answer, ast.Name) or ast.unparse(answer) == "..." for answer in answers)
 
 

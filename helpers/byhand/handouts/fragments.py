@@ -35,7 +35,8 @@ POLICY = Policy(
     remove_with_content=frozenset({"button", "script", "style", "title"}),
 )
 REMOTE = re.compile(r"(https?:)?//", re.IGNORECASE)
-NUMBER = re.compile(r"[<>≤≥]?\s*[-+−]?[\d.,]*\d(e[-+]?\d+)?%?|nan|\.\.\.", re.IGNORECASE)
+FIGURES = r"[-+−]?[\d.,]*\d(e[-+]?\d+)?%?"
+NUMBER = re.compile(rf"[<>≤≥]?\s*{FIGURES}( to {FIGURES})?|nan|\.\.\.", re.IGNORECASE)
 MOST_IMAGE_BYTES = 25_000_000
 
 
