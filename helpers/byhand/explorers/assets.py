@@ -9,7 +9,7 @@ from pathlib import Path
 from byhand.explorers.catalogue import find
 
 HERE = Path(__file__).parent
-SHARED = ("stats", "plot", "controls", "mount")
+SHARED = ("stats", "dom", "plot", "controls", "mount")
 IMPORT = re.compile(r"^import .*\n", re.MULTILINE)
 
 

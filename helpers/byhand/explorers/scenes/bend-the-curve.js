@@ -26,6 +26,11 @@ scene("bend-the-curve", "bend the curve", (card) => {
   card.aside(ranks);
 
   card.prompt("Bend the curve with the slider, or drag any point to make it an outlier.");
+  card.key(
+    ["blue", "On the curve"],
+    ["vermilion", "Moved by you"],
+    ["grey dashed", "Nearest straight line"],
+  );
   card.slider("Bend", state, "bend", { min: 0, max: 8, step: 0.1, text: (b) => formatted(b, 1) });
   card.button("Reset", () => {
     state.bend = 0;
@@ -43,8 +48,16 @@ scene("bend-the-curve", "bend the curve", (card) => {
 
   function scatter(plot, dots, description) {
     plot.begin().line(leastSquares(dots).at, "grey thin dashed");
-    plot.dots(dots.filter((p) => !p.dragged), "blue", 4);
-    plot.dots(dots.filter((p) => p.dragged), "vermilion", 5.5);
+    plot.dots(
+      dots.filter((p) => !p.dragged),
+      "blue",
+      4,
+    );
+    plot.dots(
+      dots.filter((p) => p.dragged),
+      "vermilion",
+      5.5,
+    );
     plot.end(description);
   }
 

@@ -4,13 +4,13 @@ import { criticalT, leastSquares, mean, randomSource, series } from "../shared/s
 
 const [SLOPE, SIGMA] = [3, 3];
 const trueLine = (speed) => -40 + SLOPE * speed;
-const [SHOWN, MOST] = [100, 1000];
+const [SHOWN, MOST, LARGEST_N] = [100, 1000, 50];
 const START = { level: 95, n: 8, drawn: 1 };
 
-// Each sample has a seed of its own, so a larger n adds swings to the same samples.
-function sample(number, n) {
-  const random = randomSource(5000 + number);
-  return series(n, () => {
+// Every sample is drawn at the largest size, so a larger n adds swings to the same samples.
+function drawSample(number) {
+  const random = randomSource(6000 + number);
+  return series(LARGEST_N, () => {
     const x = 98 + 8 * random.uniform();
     return { x, y: trueLine(x) + SIGMA * random.normal() };
   });
@@ -18,7 +18,8 @@ function sample(number, n) {
 
 scene("catch-the-slope", "catch the slope", (card) => {
   const state = { ...START };
-  let fits = [];
+  const samples = [];
+  const sample = (number, n) => (samples[number] ??= drawSample(number)).slice(0, n);
   const latest = card.plot({
     title: "Sample",
     x: { range: [97.5, 106.5], label: "Club head speed (mph)" },
@@ -33,19 +34,31 @@ scene("catch-the-slope", "catch the slope", (card) => {
   });
   card.aside(latest);
 
-  card.prompt("A simulated golfer’s true slope is 3 yards per mph. Each sample of swings gives one interval.");
-  card.key(["blue rule", "Catches the true slope"], ["vermilion rule thick", "Misses it"], ["ink dashed", "The truth"]);
-  card.slider("Confidence level", state, "level", { min: 50, max: 99, text: (level) => `${level}%` });
-  card.slider("Sample size", state, "n", { min: 4, max: 50 });
+  card.prompt(
+    "A simulated golfer’s true slope is 3 yards per mph. Each sample of swings gives one interval.",
+  );
+  card.key(
+    ["blue rule", "Catches the true slope"],
+    ["vermilion rule thick", "Misses it"],
+    ["ink dashed", "The truth"],
+  );
+  card.slider("Confidence level", state, "level", {
+    min: 50,
+    max: 99,
+    text: (level) => `${level}%`,
+  });
+  card.slider("Sample size", state, "n", { min: 4, max: LARGEST_N });
   const nextHundred = () => Math.min(MOST, SHOWN * (Math.floor(state.drawn / SHOWN) + 1));
   card.button("Draw 1", () => (state.drawn = Math.min(MOST, state.drawn + 1)), { main: true });
-  card.button(() => `Draw up to ${nextHundred()}`, () => (state.drawn = nextHundred()));
+  card.button(
+    () => `Draw up to ${nextHundred()}`,
+    () => (state.drawn = nextHundred()),
+  );
   card.button("Reset", () => Object.assign(state, START));
 
   return () => {
     const { level, n, drawn } = state;
-    const kept = fits[0]?.n === n ? fits : [];
-    fits = series(drawn, (index) => kept[index] ?? leastSquares(sample(index, n)));
+    const fits = series(drawn, (index) => leastSquares(sample(index, n)));
     const t = criticalT(level / 100, n - 2);
     const intervals = fits.map(({ slope, seSlope }) => {
       const [low, high] = [slope - t * seSlope, slope + t * seSlope];
@@ -54,8 +67,7 @@ scene("catch-the-slope", "catch the slope", (card) => {
     const [fit, last] = [fits.at(-1), intervals.at(-1)];
     const caught = intervals.filter((interval) => interval.catches).length;
 
-    latest.title.textContent = `Sample ${drawn} and its fitted line (simulated)`;
-    latest.begin().line(trueLine, "ink thin dashed");
+    latest.begin(`Sample ${drawn} (simulated)`).line(trueLine, "ink thin dashed");
     latest.line(fit.at, last.catches ? "blue" : "vermilion thick");
     latest.dots(sample(drawn - 1, n), "blue crowd", 4);
     latest.end(`Distance against speed for ${n} simulated swings, with the fitted and true lines.`);
@@ -63,13 +75,13 @@ scene("catch-the-slope", "catch the slope", (card) => {
     // A few intervals are spread out, and more are packed in as they come.
     const hidden = Math.max(0, drawn - SHOWN);
     const rows = Math.min(SHOWN, Math.max(10, drawn));
-    stack.title.textContent = `${level}% intervals for the slope`;
     stack.y.range = [hidden + 0.2, hidden + rows + 0.8];
-    stack.begin();
+    stack.begin(`${level}% intervals for the slope`);
     intervals.slice(hidden).forEach(({ low, high, catches }, index) => {
       const row = hidden + index + 1;
       stack.segment(low, row, high, row, catches ? "blue crowd" : "vermilion thick");
-      if (rows <= 30) stack.dots([{ x: (low + high) / 2, y: row }], catches ? "blue" : "vermilion", 3);
+      if (rows <= 30)
+        stack.dots([{ x: (low + high) / 2, y: row }], catches ? "blue" : "vermilion", 3);
     });
     stack.upright(SLOPE, "ink thin dashed");
     stack.end(`${caught} of ${drawn} intervals cross the true slope.`);
@@ -79,8 +91,17 @@ scene("catch-the-slope", "catch the slope", (card) => {
       ["Latest slope", formatted(fit.slope, 2), "yards per mph"],
       ["Its interval", `${formatted(last.low, 2)} to ${formatted(last.high, 2)}`, verdict],
       ["Caught", `${caught} of ${drawn}`, `${formatted((100 * caught) / drawn, 1)}%`],
-      ["Mean width", formatted(mean(intervals, ({ low, high }) => high - low), 2), "yards per mph"],
+      [
+        "Mean width",
+        formatted(
+          mean(intervals, ({ low, high }) => high - low),
+          2,
+        ),
+        "yards per mph",
+      ],
     );
-    card.note(drawn === MOST ? `That is all ${MOST} samples. The sliders still apply to them.` : "");
+    card.note(
+      drawn === MOST ? `That is all ${MOST} samples. The sliders still apply to them.` : "",
+    );
   };
 });

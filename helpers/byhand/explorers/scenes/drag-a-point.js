@@ -14,7 +14,11 @@ scene("drag-a-point", "drag a point", (card, { golf }) => {
   });
 
   card.prompt("Drag the invented ninth swing. Where does it pull hardest on the line?");
-  card.key(["blue", "Real swings"], ["vermilion rule", "Line with the ninth"], ["grey dashed", "Line without it"]);
+  card.key(
+    ["blue", "Real swings"],
+    ["vermilion rule", "Line with the ninth"],
+    ["grey dashed", "Line without it"],
+  );
   card.handle(plot, extra, {
     name: "The ninth swing",
     describe: () => `${extra.x} mph, ${extra.y} yards`,
@@ -38,7 +42,11 @@ scene("drag-a-point", "drag a point", (card, { golf }) => {
       ["Leverage", formatted(leverage, 2), `the average is ${formatted(2 / fit.n, 2)}`],
       ["Residual (yards)", formatted(residual, 1), "from the line with it"],
       ["Cook’s distance", formatted(cooksD, 2), "above 1 is large"],
-      ["Slope (yards per mph)", formatted(fit.slope, 2), `${formatted(without.slope, 2)} without it`],
+      [
+        "Slope (yards per mph)",
+        formatted(fit.slope, 2),
+        `${formatted(without.slope, 2)} without it`,
+      ],
     );
   };
 });

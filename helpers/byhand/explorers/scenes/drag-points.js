@@ -4,7 +4,7 @@ import { leastSquares, randomSource } from "../shared/stats.js";
 
 scene("drag-points", "drag the points", (card, { golf }) => {
   const swings = structuredClone(golf);
-  const random = randomSource(4);
+  const random = randomSource(15);
   const plot = card.plot({
     x: { range: [97, 107], label: "Club head speed (mph)" },
     y: { range: [248, 286], label: "Distance (yards)" },

@@ -17,8 +17,13 @@ scene("drag-the-line", "drag the line", (card, { golf }) => {
     x: { range: [97, 107], label: "Club head speed (mph)" },
     y: { range: [246, 288], label: "Distance (yards)" },
   });
-  card.prompt("Drag the two ends of the line. Make the total area of the squares as small as you can.");
-  for (const [name, end] of [["Left end of the line", left], ["Right end of the line", right]]) {
+  card.prompt(
+    "Drag the two ends of the line. Make the total area of the squares as small as you can.",
+  );
+  for (const [name, end] of [
+    ["Left end of the line", left],
+    ["Right end of the line", right],
+  ]) {
     card.handle(plot, end, {
       name,
       describe: () => `${end.y} yards at ${end.x} mph`,
@@ -26,7 +31,10 @@ scene("drag-the-line", "drag the line", (card, { golf }) => {
       y: { grid: 0.05, step: 0.5 },
     });
   }
-  card.button(() => `${revealed ? "Hide" : "Show"} least squares`, () => (revealed = !revealed));
+  card.button(
+    () => `${revealed ? "Hide" : "Show"} least squares`,
+    () => (revealed = !revealed),
+  );
   card.button("Reset", reset);
 
   return () => {

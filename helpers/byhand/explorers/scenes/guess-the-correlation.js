@@ -41,7 +41,6 @@ scene("guess-the-correlation", "guess the correlation", (card) => {
     x: { range: [-1.1, 1.1], label: "True r" },
     y: { range: [-1.1, 1.1], label: "Your guess" },
   });
-  // On a phone the record goes under the controls, so that the slider stays beside the cloud.
   card.aside(record);
 
   function advance() {
@@ -58,15 +57,14 @@ scene("guess-the-correlation", "guess the correlation", (card) => {
     state.guess = 0;
   }
 
-  card.prompt("Guess r for each plot. A guess earns 10 points, less 1 for each 0.03 that it is out.");
+  card.prompt("Guess r. Each plot is worth 10 points, less 1 for each whole 0.03 you are out.");
   const text = (value) => formatted(value, 2);
   const slider = card.slider("Your guess", state, "guess", { min: -1, max: 1, step: 0.01, text });
   const label = () => (finished() ? "Play again" : checked() ? "Next plot" : "Check");
   card.button(label, advance, { main: true });
 
   return () => {
-    sample.title.textContent = `Plot ${round + 1} of ${ROUNDS} (simulated)`;
-    sample.begin().dots(points, "blue crowd", 4);
+    sample.begin(`Plot ${round + 1} of ${ROUNDS} (simulated)`).dots(points, "blue crowd", 4);
     sample.end(`${N} simulated points. ${inWords(targets[round])}`);
 
     record.begin().line((r) => r, "grey thin dashed");

@@ -7,7 +7,10 @@ const [SHORTEST, LONGEST] = [170, 233];
 scene("narrow-the-range", "narrow the range", (card, { penguins }) => {
   const all = leastSquares(penguins);
   // At different heights, so that each can still be taken hold of when the two meet.
-  const [low, high] = [{ x: SHORTEST, y: 5900 }, { x: LONGEST, y: 3000 }];
+  const [low, high] = [
+    { x: SHORTEST, y: 5900 },
+    { x: LONGEST, y: 3000 },
+  ];
   const plot = card.plot({
     height: 340,
     x: { range: [167, 236], label: "Flipper length (mm)" },
@@ -15,7 +18,11 @@ scene("narrow-the-range", "narrow the range", (card, { penguins }) => {
   });
 
   card.prompt("Drag the two rings to keep only the penguins between them.");
-  card.key(["blue", "Penguins kept"], ["vermilion rule", "Their line"], ["grey dashed", "Line for all"]);
+  card.key(
+    ["blue", "Penguins kept"],
+    ["vermilion rule", "Their line"],
+    ["grey dashed", "Line for all"],
+  );
   for (const [name, edge, limits] of [
     ["Shortest flipper kept", low, () => [SHORTEST, high.x]],
     ["Longest flipper kept", high, () => [low.x, LONGEST]],
@@ -32,19 +39,28 @@ scene("narrow-the-range", "narrow the range", (card, { penguins }) => {
 
     plot.begin().rectangle(low.x, plot.y.range[0], high.x, plot.y.range[1], "blue wash");
     for (const edge of [low, high]) plot.upright(edge.x, "blue thin");
-    plot.dots(penguins.filter((p) => !inRange(p)), "grey faint", 3);
+    plot.dots(
+      penguins.filter((p) => !inRange(p)),
+      "grey faint",
+      3,
+    );
     plot.dots(kept, "blue crowd", 3);
     plot.line(all.at, "grey dashed");
     plot.line(fit.at, "vermilion thick", [low.x, high.x]);
     plot.end(`Body mass against flipper length, keeping flippers from ${low.x} to ${high.x} mm.`);
 
-    const both = (name, digits) => [formatted(fit[name], digits), `${formatted(all[name], digits)} for all`];
+    const both = (name, digits) => [
+      formatted(fit[name], digits),
+      `${formatted(all[name], digits)} for all`,
+    ];
     card.show(
       ["Penguins kept", fit.n, `${low.x} to ${high.x} mm`],
       ["Correlation, r", ...both("r", 2)],
       ["Slope (g per mm)", ...both("slope", 1)],
       ["Residual SD, s (g)", ...both("s", 0)],
     );
-    card.note(Number.isNaN(fit.slope) ? "A line needs at least two different flipper lengths." : "");
+    card.note(
+      Number.isNaN(fit.slope) ? "A line needs at least two different flipper lengths." : "",
+    );
   };
 });

@@ -1,5 +1,6 @@
+import { element, fill } from "../shared/dom.js";
 import { scene } from "../shared/mount.js";
-import { element, formatted } from "../shared/plot.js";
+import { formatted } from "../shared/plot.js";
 import { leastSquares, randomSource, series, unitErrors } from "../shared/stats.js";
 
 const PLOTS = 9;
@@ -9,7 +10,7 @@ const SETS = [
     title: "Golf",
     what: "distance on speed",
     unit: "yards",
-    lesson: "If you find it only about 1 time in 9, it looks like chance alone.",
+    lesson: "It has no pattern that the simulated plots lack. A blind guess finds it 1 time in 9.",
   },
   {
     name: "engel",
@@ -57,7 +58,8 @@ function inThirds(cloud) {
 scene("residual-line-up", "residual line-up", (card, data) => {
   const random = randomSource(6);
   const state = { set: 0 };
-  const tallies = SETS.map(() => ({ found: 0, tried: 0 }));
+  // Only a first pick is a fair test: after it, the real plot can be recognised.
+  const firstPicks = SETS.map(() => null);
   let round, picked;
   function deal() {
     [round, picked] = [lineUp(data[SETS[state.set].name], random), null];
@@ -65,19 +67,26 @@ scene("residual-line-up", "residual line-up", (card, data) => {
   function pick(index) {
     if (picked !== null) return;
     picked = index;
-    tallies[state.set].tried += 1;
-    tallies[state.set].found += index === round.real;
+    firstPicks[state.set] ??= index === round.real ? "Found" : "Missed";
   }
   deal();
 
-  card.prompt("One of these residual plots is real. The others are simulated from a model whose assumptions all hold. Pick the real one.");
+  card.prompt(
+    "One of these residual plots is real. The others are simulated from a model whose assumptions all hold. Pick the real one.",
+  );
   card.panels.classList.add("bh-line-up");
   const suspects = series(PLOTS, (index) => {
     const button = element(card.panels, "button", { type: "button" });
     button.onclick = () => card.change(() => pick(index));
     return { button, plot: card.plot({ title: "Plot", x: {}, y: {}, height: 100 }, button) };
   });
-  card.menu("Data", state, "set", SETS.map((set) => set.title), deal);
+  card.menu(
+    "Data",
+    state,
+    "set",
+    SETS.map((set) => set.title),
+    deal,
+  );
   card.button("New line-up", deal);
 
   return () => {
@@ -88,18 +97,18 @@ scene("residual-line-up", "residual line-up", (card, data) => {
       const isReal = picked !== null && index === real;
       const verdict = isReal ? ": real" : index === picked ? ": simulated" : "";
       button.className = isReal ? "real" : index === picked ? "mistaken" : "";
-      plot.title.textContent = `${index + 1}${verdict}`;
       plot.x.range = [low - margin, high + margin];
       plot.y.range = [-1.12 * reach, 1.12 * reach];
-      plot.begin().line(() => 0, "grey thin dashed");
+      plot.begin(`${index + 1}${verdict}`).line(() => 0, "grey thin dashed");
       const few = clouds[index].length < 30;
       plot.dots(clouds[index], few ? "blue" : "blue crowd", few ? 3.5 : 1.7);
       plot.end(`Residuals: ${inThirds(clouds[index]).join(", ")}.`);
     });
 
     const span = (from, to) => `${formatted(from)} to ${formatted(to)} ${unit}`;
-    card.keyLine.textContent = `Regression of ${what}. Across: fitted value, ${span(low, high)}. Up: residual, ${span(-reach, reach)}.`;
-    card.show(...SETS.map(({ title }, set) => [title, `${tallies[set].found} of ${tallies[set].tried}`, "found"]));
+    const axes = `Across: fitted value, ${span(low, high)}. Up: residual, ${span(-reach, reach)}.`;
+    fill(card.keyLine, `Regression of ${what}. ${axes}`);
+    card.show(...SETS.map(({ title }, set) => [title, firstPicks[set] ?? "?", "at the first try"]));
     const outcome = `${picked === real ? "Yes" : "No"}, the real plot is number ${real + 1}.`;
     card.note(picked === null ? "" : `${outcome} ${lesson}`);
   };

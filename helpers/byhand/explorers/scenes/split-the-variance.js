@@ -9,7 +9,7 @@ scene("split-the-variance", "split the variance", (card) => {
   const state = { ...START };
   const hours = series(N, (index) => (index + 1) / 2);
   // Scaled so that s, the residual SD, is exactly the noise.
-  const errors = unitErrors(hours, randomSource(7)).map((error) => error * Math.sqrt(N - 2));
+  const errors = unitErrors(hours, randomSource(15)).map((error) => error * Math.sqrt(N - 2));
 
   card.panels.classList.add("bh-stacked");
   const plot = card.plot({
@@ -21,15 +21,24 @@ scene("split-the-variance", "split the variance", (card) => {
     x: { range: [0, 7000], label: "Total sum of squares, SST (points²)" },
     y: { range: [0, 1] },
   });
-  card.prompt("Twenty simulated students. Turn up the noise, and watch which part of the bar grows.");
-  card.key(["green block", "Mean to line: SSR"], ["vermilion block", "Line to point: SSE"], ["grey dashed", "Mean score"]);
+  card.prompt(
+    "Twenty simulated students. Turn up the noise, and watch which part of the bar grows.",
+  );
+  card.key(
+    ["green block", "Mean to line: SSR"],
+    ["vermilion block", "Line to point: SSE"],
+    ["grey dashed", "Mean score"],
+  );
   const text = (value) => formatted(value, 1);
-  card.slider("Noise", state, "noise", { min: 0, max: 15, step: 0.5, text });
+  card.slider("Noise", state, "noise", { min: 0, max: 15 });
   card.slider("Slope", state, "slope", { min: 0, max: 4, step: 0.1, text });
   card.button("Reset", () => Object.assign(state, START));
 
   return () => {
-    const points = hours.map((x, i) => ({ x, y: 50 + state.slope * (x - 5.25) + state.noise * errors[i] }));
+    const points = hours.map((x, i) => ({
+      x,
+      y: 50 + state.slope * (x - 5.25) + state.noise * errors[i],
+    }));
     const { at, meanY, sse, syy: sst } = leastSquares(points);
     const ssr = sum(points, (p) => (at(p.x) - meanY) ** 2);
 
@@ -42,7 +51,9 @@ scene("split-the-variance", "split the variance", (card) => {
     }
     plot.line(at, "ink thin");
     plot.dots(points, "blue", 4.5);
-    plot.end("Score against study time. Each score’s gap from the mean is split at the fitted line.");
+    plot.end(
+      "Score against study time. Each score’s gap from the mean is split at the fitted line.",
+    );
 
     bar.begin().rectangle(0, 0.1, ssr, 1, "green");
     bar.rectangle(ssr, 0.1, ssr + sse, 1, "vermilion");

@@ -1,4 +1,5 @@
-import { Plot, element } from "./plot.js";
+import { element, fill, setAttributes } from "./dom.js";
+import { Plot } from "./plot.js";
 import { clamp } from "./stats.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -13,10 +14,12 @@ export class Card {
     const part = (name, tag = "div") => element(root, tag, { class: `bh-${name}` });
     this.promptLine = part("prompt");
     this.panels = part("panels");
-    this.keyLine = part("key");
-    this.controls = part("controls");
+    const strip = part("strip");
+    this.keyLine = element(strip, "div", { class: "bh-key" });
+    this.controls = element(strip, "div", { class: "bh-controls" });
     this.numbers = part("numbers", "dl");
     this.noteLine = part("note");
+    this.note("");
     this.spoken = element(root, "div", { class: "bh-spoken", role: "status" });
     this.plots = [];
     this.handles = [];
@@ -24,32 +27,37 @@ export class Card {
   }
 
   prompt(text) {
-    this.promptLine.textContent = text;
+    fill(this.promptLine, text);
   }
 
   note(text) {
-    this.noteLine.textContent = text;
+    fill(this.noteLine, text);
+    this.noteLine.hidden = !text;
   }
 
   // Entries are [style, words].
   key(...entries) {
-    this.keyLine.replaceChildren();
-    for (const [style, words] of entries) {
-      const entry = element(this.keyLine, "span");
-      element(entry, "span", { class: `bh-swatch ${style}` });
-      entry.append(words);
-    }
+    const entry = ([style, words]) => [
+      ["span", { class: `bh-swatch ${style}` }],
+      ["span", {}, words],
+    ];
+    fill(
+      this.keyLine,
+      entries.map((each) => ["span", {}, entry(each)]),
+    );
   }
 
   // Entries are [label, value, small print].
   show(...entries) {
-    this.numbers.replaceChildren();
-    for (const [label, value, detail] of entries) {
-      const entry = element(this.numbers, "div");
-      element(entry, "dt", {}, label);
-      element(entry, "dd", { class: "bh-value" }, value);
-      if (detail) element(entry, "dd", {}, detail);
-    }
+    const entry = ([label, value, detail]) => [
+      ["dt", {}, label],
+      ["dd", { class: "bh-value" }, value],
+      ...(detail ? [["dd", {}, detail]] : []),
+    ];
+    fill(
+      this.numbers,
+      entries.map((each) => ["div", {}, entry(each)]),
+    );
     this.summary = entries.map((entry) => entry.join(" ")).join(". ");
   }
 
@@ -62,6 +70,7 @@ export class Card {
   // On a narrow screen this plot goes last, so that the other stays in view with the controls.
   aside(plot) {
     plot.box.parentElement.classList.add("bh-aside");
+    this.panels.parentElement.classList.add("bh-has-aside");
   }
 
   resize() {
@@ -81,21 +90,24 @@ export class Card {
     clearTimeout(this.speaking);
     this.speaking = setTimeout(() => {
       const parts = [subject(), this.noteLine.textContent, this.summary];
-      this.spoken.textContent = parts.filter(Boolean).join(" ");
+      fill(this.spoken, parts.filter(Boolean).join(" "));
     }, SETTLED_MS);
   }
 
   // `label` is text, or a function that gives the text of the moment.
   button(label, action, { main = false } = {}) {
     this.buttons ??= element(this.controls, "span", { class: "bh-buttons" });
-    const button = element(this.buttons, "button", { type: "button", class: main ? "bh-main" : "" });
+    const button = element(this.buttons, "button", {
+      type: "button",
+      class: main ? "bh-main" : "",
+    });
     button.onclick = () => this.change(action);
-    this.syncs.push(() => (button.textContent = typeof label === "function" ? label() : label));
-    return button;
+    this.syncs.push(() => fill(button, typeof label === "function" ? label() : label));
   }
 
   // A slider for state[name].
   slider(label, state, name, { min, max, step = 1, text = String }) {
+    this.controls.classList.add("bh-wide");
     const row = element(this.controls, "label", { class: "bh-slider" });
     element(row, "span", {}, label);
     const input = element(row, "input", { type: "range", min, max, step });
@@ -103,13 +115,15 @@ export class Card {
     input.oninput = () => this.change(() => (state[name] = input.valueAsNumber));
     this.syncs.push(() => {
       input.value = state[name];
-      input.ariaValueText = shown.textContent = text(state[name]);
+      setAttributes(input, { "aria-valuetext": text(state[name]) });
+      fill(shown, text(state[name]));
     });
     return input;
   }
 
   // A menu that sets state[name] to the position of the option chosen.
   menu(label, state, name, options, action) {
+    this.controls.classList.add("bh-wide");
     const row = element(this.controls, "label", { class: "bh-menu" });
     element(row, "span", {}, label);
     const select = element(row, "select");
@@ -157,7 +171,7 @@ export class Card {
     this.handles.push({ plot, point, ring, moveTo });
     this.syncs.push(() => {
       ring.style.translate = `${plot.across(point.x)}px ${plot.down(point.y)}px`;
-      ring.ariaLabel = only ? name : `${name}: ${describe()}`;
+      setAttributes(ring, { "aria-label": only ? name : `${name}: ${describe()}` });
       if (only) {
         [ring.ariaValueMin, ring.ariaValueMax] = limits(only);
         [ring.ariaValueNow, ring.ariaValueText] = [point[only], describe()];

@@ -1,5 +1,5 @@
 import { Card } from "./controls.js";
-import { element } from "./plot.js";
+import { element } from "./dom.js";
 
 const scenes = new Map();
 

@@ -1,12 +1,7 @@
 // Plots in SVG, drawn at the size they are shown so that their text never shrinks.
 // A mark's `style` is a list of classes from explorer.css.
 
-export function element(parent, tag, attributes = {}, text = "") {
-  const made = parent.appendChild(document.createElement(tag));
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.textContent = text;
-  return made;
-}
+import { element, fill, setAttributes } from "./dom.js";
 
 export function formatted(value, digits = 0) {
   if (!Number.isFinite(value)) return "undefined";
@@ -25,16 +20,15 @@ function ticks([low, high], most) {
   return found;
 }
 
-const attributes = (values) =>
-  Object.entries(values)
-    .map(([name, value]) => `${name}="${Math.round(value * 10) / 10}"`)
-    .join(" ");
+// In pixels, roughly.
+const labelWidth = (range) => 8 * Math.max(...range.map((end) => formatted(end).length));
 
-// A shape at a place that does not exist, such as a line with no slope, is left out.
-const shape = (tag, style, values, inside = "") =>
-  Object.values(values).every(Number.isFinite)
-    ? `<${tag} class="${style}" ${attributes(values)}>${inside}</${tag}>`
-    : "";
+const tenth = (pixels) => Math.round(pixels * 10) / 10;
+
+function shape(tag, style, place, text) {
+  const rounded = Object.entries(place).map(([name, value]) => [name, tenth(value)]);
+  return [tag, { class: style, ...Object.fromEntries(rounded) }, text];
+}
 
 export class Plot {
   // `x` and `y` are each {range, label}. An axis with no label is not drawn.
@@ -51,10 +45,12 @@ export class Plot {
     this.width = this.box.clientWidth || 300;
   }
 
-  begin() {
-    const longest = Math.max(...this.y.range.map((end) => formatted(end).length));
-    this.left = this.y.label ? 32 + 7 * longest : 2;
-    this.right = this.width - (this.x.label ? 14 : 2);
+  // Start a drawing, with a new title if it has changed.
+  begin(title) {
+    if (title) fill(this.title, title);
+    const edge = this.x.label ? 16 : 2;
+    this.left = this.y.label ? 26 + Math.max(28, labelWidth(this.y.range)) : edge;
+    this.right = this.width - edge;
     this.top = 6;
     this.bottom = this.height - (this.x.label ? 42 : 2);
     this.marks = [];
@@ -80,16 +76,25 @@ export class Plot {
     };
   }
 
+  // A mark at a place that does not exist, such as a line with no slope, is left out.
+  mark(tag, style, place) {
+    if (Object.values(place).every(Number.isFinite)) this.marks.push(shape(tag, style, place));
+  }
+
+  // One path draws them all, and carries their values.
   dots(points, style, radius = 5) {
-    for (const { x, y } of points) {
-      const place = attributes({ cx: this.across(x), cy: this.down(y), r: radius });
-      this.marks.push(`<circle class="${style}" ${place} data-xy="${x} ${y}"/>`);
-    }
+    const arc = `a${radius} ${radius} 0 0 0`;
+    const circle = `${arc} 0 ${2 * radius}${arc} 0 ${-2 * radius}`;
+    const d = points.map(
+      (p) => `M${tenth(this.across(p.x))} ${tenth(this.down(p.y) - radius)}${circle}`,
+    );
+    const values = JSON.stringify(points.map((p) => [p.x, p.y]));
+    this.marks.push(["path", { class: style, d: d.join(""), "data-points": values }]);
   }
 
   segment(x1, y1, x2, y2, style) {
     const ends = { x1: this.across(x1), y1: this.down(y1), x2: this.across(x2), y2: this.down(y2) };
-    this.marks.push(shape("line", style, ends));
+    this.mark("line", style, ends);
   }
 
   line(at, style, [from, to] = this.x.range) {
@@ -103,28 +108,27 @@ export class Plot {
   rectangle(x1, y1, x2, y2, style) {
     const [x, y] = [this.across(Math.min(x1, x2)), this.down(Math.max(y1, y2))];
     const width = this.across(Math.max(x1, x2)) - x;
-    this.marks.push(shape("rect", style, { x, y, width, height: this.down(Math.min(y1, y2)) - y }));
+    this.mark("rect", style, { x, y, width, height: this.down(Math.min(y1, y2)) - y });
   }
 
   // A square on the screen, with one side running from y1 to y2 at x.
   square(x, y1, y2, toTheLeft, style) {
     const side = Math.abs(this.down(y1) - this.down(y2));
     const corner = { x: this.across(x) - (toTheLeft ? side : 0), y: this.down(Math.max(y1, y2)) };
-    this.marks.push(shape("rect", style, { ...corner, width: side, height: side }));
+    this.mark("rect", style, { ...corner, width: side, height: side });
   }
 
   // Finish a drawing. The description is what a screen reader says of it.
   end(description) {
     const { left, top, width, height } = this;
     const inside = { width: this.right - left, height: this.bottom - top };
-    const view = `${left} ${top} ${inside.width} ${inside.height}`;
-    this.picture.setAttribute("aria-label", description);
-    this.picture.innerHTML = `<svg ${attributes({ width, height })} aria-hidden="true">
-      ${this.axes()}
-      <svg class="bh-marks" ${attributes({ x: left, y: top, ...inside })} viewBox="${view}">
-        ${this.marks.join("")}
-      </svg>
-    </svg>`;
+    const viewBox = `${left} ${top} ${inside.width} ${inside.height}`;
+    // The inner svg cuts off whatever runs past the axes.
+    const marks = ["svg", { class: "bh-marks", x: left, y: top, ...inside, viewBox }, this.marks];
+    setAttributes(this.picture, { "aria-label": description });
+    fill(this.picture, [
+      ["svg", { width, height, "aria-hidden": true }, [["g", {}, this.axes()], marks]],
+    ]);
   }
 
   axes() {
@@ -133,20 +137,28 @@ export class Plot {
     const parts = [];
     if (this.x.label) {
       parts.push(rule(left, bottom, right, bottom));
-      for (const [value, text] of ticks(this.x.range, Math.max(3, (right - left) / 44))) {
+      const room = 22 + Math.max(22, labelWidth(this.x.range));
+      for (const [value, text] of ticks(this.x.range, Math.max(3, (right - left) / room))) {
         const x = this.across(value);
         parts.push(rule(x, bottom, x, bottom + 4), shape("text", "", { x, y: bottom + 17 }, text));
       }
-      parts.push(shape("text", "bh-label", { x: (left + right) / 2, y: bottom + 36 }, this.x.label));
+      parts.push(
+        shape("text", "bh-label", { x: (left + right) / 2, y: bottom + 36 }, this.x.label),
+      );
     }
     if (this.y.label) {
       parts.push(rule(left, top, left, bottom));
       for (const [value, text] of ticks(this.y.range, (bottom - top) / 32)) {
         const y = this.down(value);
-        parts.push(rule(left - 4, y, left, y), shape("text", "bh-end", { x: left - 7, y: y + 4 }, text));
+        parts.push(
+          rule(left - 4, y, left, y),
+          shape("text", "bh-end", { x: left - 7, y: y + 4 }, text),
+        );
       }
-      parts.push(shape("text", "bh-label bh-upright", { x: -(top + bottom) / 2, y: 13 }, this.y.label));
+      parts.push(
+        shape("text", "bh-label bh-upright", { x: -(top + bottom) / 2, y: 13 }, this.y.label),
+      );
     }
-    return parts.join("");
+    return parts;
   }
 }

@@ -9,19 +9,25 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export function mean(values, term = (value) => value) {
   if (values.length === 0) return NaN;
   const first = term(values[0]);
-  return first + sum(values, (value) => term(value) - first) / values.length;
+  let total = 0;
+  for (const value of values) total += term(value) - first;
+  return first + total / values.length;
 }
 
+// Plain loops, since one move of a slider can refit a thousand samples.
 export function leastSquares(points) {
   const n = points.length;
   const meanX = mean(points, (p) => p.x);
   const meanY = mean(points, (p) => p.y);
-  const sxx = sum(points, (p) => (p.x - meanX) ** 2);
-  const syy = sum(points, (p) => (p.y - meanY) ** 2);
-  const sxy = sum(points, (p) => (p.x - meanX) * (p.y - meanY));
+  let [sxx, syy, sxy, sse] = [0, 0, 0, 0];
+  for (const { x, y } of points) {
+    sxx += (x - meanX) ** 2;
+    syy += (y - meanY) ** 2;
+    sxy += (x - meanX) * (y - meanY);
+  }
   const slope = sxy / sxx;
   const at = (x) => meanY + slope * (x - meanX);
-  const sse = sum(points, (p) => (p.y - at(p.x)) ** 2);
+  for (const { x, y } of points) sse += (y - at(x)) ** 2;
   const s = n > 2 ? Math.sqrt(sse / (n - 2)) : NaN;
   const r = clamp(sxy / Math.sqrt(sxx * syy), -1, 1);
   return { n, meanX, meanY, sxx, syy, slope, at, sse, s, r, seSlope: s / Math.sqrt(sxx) };
@@ -37,7 +43,8 @@ export function influence(point, fit) {
 // Tied values share the average of their ranks.
 export function ranked(points) {
   const rank = (point, axis) =>
-    sum(points, (p) => p[axis] < point[axis]) + (sum(points, (p) => p[axis] === point[axis]) + 1) / 2;
+    sum(points, (p) => p[axis] < point[axis]) +
+    (sum(points, (p) => p[axis] === point[axis]) + 1) / 2;
   return points.map((point) => ({ ...point, x: rank(point, "x"), y: rank(point, "y") }));
 }
 

@@ -1,0 +1,22 @@
+import nbformat
+import pytest
+
+import byhand as bh
+
+
+@pytest.fixture
+def stored_notebook(monkeypatch):
+    """A notebook with an explorer's output, as a lesson stores it: without the live view."""
+    outputs = []
+    with monkeypatch.context() as patch:
+        patch.setattr("byhand.explorers.in_notebook", lambda: True)
+        patch.setattr("IPython.display.display", lambda data, raw: outputs.append(data))
+        assert bh.explore("drag-the-line") is None
+    [data] = outputs
+    del data["application/vnd.jupyter.widget-view+json"]
+    cell = nbformat.v4.new_code_cell(
+        'import byhand as bh\n\nbh.explore("drag-the-line")',
+        execution_count=1,
+        outputs=[nbformat.v4.new_output("display_data", data)],
+    )
+    return nbformat.v4.new_notebook(cells=[cell])
