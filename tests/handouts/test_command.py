@@ -136,6 +136,13 @@ def test_a_fault_is_named_with_its_file_and_cell(tmp_path, cell, cause):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_worked_example_keeps_its_solution(tmp_path):
+    handouts(
+        save(tmp_path / "a.ipynb", text("**Solution.** It is 3.", "example")), "--out", tmp_path
+    )
+    assert "It is 3." in main_of(tmp_path / "a.html").text
+
+
 @pytest.mark.parametrize("master", sorted(course.HOMEWORK.glob("*.ipynb")), ids=lambda p: p.stem)
 def test_a_homework_master_is_not_made_into_a_students_handout(tmp_path, master):
     with pytest.raises(ByhandError, match="byhand assign"):

@@ -1,7 +1,9 @@
 """PDFs, as `--pdf` makes them."""
 
 import re
+from itertools import cycle, islice
 
+import nbformat
 import pytest
 
 from byhand import course
@@ -20,16 +22,27 @@ def page_sizes(pdf):
 
 
 @pytest.fixture(scope="module")
-def sheet(tmp_path_factory):
-    out = tmp_path_factory.mktemp("course")
-    handouts(course.NOTEBOOKS, "--out", out)
-    return (out / "formula-sheet.html").read_text(encoding="utf-8")
+def sheets(tmp_path_factory):
+    """The course's own sheet, and one of 52 rows to show that it has room to grow."""
+    root = tmp_path_factory.mktemp("sheets")
+    sources = (cell.source for path in course.lessons() for cell in nbformat.read(path, 4).cells)
+    tables = re.findall(r"\| Quantity \| Formula .*\n.*\n((?:\|.*\n)+)", "\n".join(sources))
+    rows = cycle("".join(tables).splitlines(keepends=True))
+    for number in range(13):
+        table = "| Quantity | Formula | Python | R |\n|-|-|-|-|\n" + "".join(islice(rows, 4))
+        save(root / f"longer/{number:02}.ipynb", text(f"# {number}. A lesson\n\n{table}"))
+    handouts("--out", root / "own")
+    handouts(root / "longer", "--out", root / "longer")
+    return {
+        name: (root / name / "formula-sheet.html").read_text(encoding="utf-8")
+        for name in ("own", "longer")
+    }
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (590, 840)), ("letter", (610, 790))])
-def test_the_formula_sheet_is_two_pages(sheet, paper, size):
-    pdf = printing.print_pages(chromium.find_chromium(), {"sheet": sheet}, paper)["sheet"]
-    assert page_sizes(pdf) in ([size], [size, size])
+def test_the_formula_sheet_is_two_pages(sheets, paper, size):
+    printed = printing.print_pages(chromium.find_chromium(), sheets, paper)
+    assert [page_sizes(pdf) for pdf in printed.values()] == [[size, size], [size, size]]
 
 
 def test_a_pdf_is_made_beside_its_page_and_names_no_local_path(tmp_path):

@@ -62,12 +62,13 @@ def _check(cell: "NotebookNode", solutions: bool) -> None:
     is_solution = is_answer or blanks.has_tag(cell, "solution") or _shows_solution(cell)
     if is_left_out(cell) or (is_solution and not solutions):
         return
+    is_example = blanks.has_tag(cell, "example")
     shown = cell.source if is_code else blanks.AUTHOR_NOTE.sub("", cell.source)
     marked = blanks.has_tag(cell, "answer") or cell.metadata.get("nbgrader", {}).get("solution")
-    if not solutions and (marked or OTHER_MARK.search(shown)):
+    if not solutions and (marked or OTHER_MARK.search(shown)) and not is_example:
         raise ByhandError(
             "this looks like a solution, but is not tagged as one. Give the tag `solution` to "
-            "each cell that students must not see, or ask for --solutions."
+            "each cell that students must not see, or `example` to this one if they may."
         )
     if is_code and cell.get("execution_count") is None and not cell.outputs and _runs(cell.source):
         raise ByhandError(
