@@ -6,7 +6,7 @@ scene("drag-points", "drag the points", (card, { golf }) => {
   const swings = structuredClone(golf);
   const random = randomSource(15);
   const plot = card.plot({
-    x: { range: [97, 107], label: "Club head speed (mph)" },
+    x: { range: [96, 111], label: "Club head speed (mph)" },
     y: { range: [248, 286], label: "Distance (yards)" },
   });
 
@@ -20,7 +20,7 @@ scene("drag-points", "drag the points", (card, { golf }) => {
     card.handle(plot, swing, {
       name: `Swing ${index + 1}`,
       describe: () => `${swing.x} mph, ${swing.y} yards`,
-      x: { grid: 0.05, step: 0.25, limits: () => [97.25, 106.75] },
+      x: { grid: 0.05, step: 0.25, limits: () => [96.5, 110.5] },
       y: { grid: 0.25, step: 1, limits: () => [249, 285] },
     }),
   );
