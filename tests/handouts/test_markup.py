@@ -136,4 +136,4 @@ def test_no_file_is_read_without_a_folder(tmp_path):
 def test_headings_have_jupyterlabs_anchors_and_no_two_the_same():
     shown = page(text("# T\n\n## Cook's $D_i$\n\n## Practice\n\n## Practice"))
     anchors = [heading.attr("id") for heading in shown.select("h2")]
-    assert anchors == ["Cook's-$D_i$", "Practice", "Practice-"]
+    assert anchors == ["Cook's-$D_i$", "Practice", "Practice--2"]

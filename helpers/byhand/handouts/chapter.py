@@ -1,6 +1,7 @@
 """Set a notebook's cells as the parts of a textbook chapter."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -118,7 +119,7 @@ class _Setter:
     ) -> None:
         self.chapter, self.folder, self.pages, self.show_code = chapter, folder, pages, show_code
         self.tex_to_mathml = maths.converter()
-        self.anchors: set[str] = set()
+        self.anchors: Counter[str] = Counter()
 
     def add(self, cell: "NotebookNode", source: str) -> None:
         asks = blanks.has_tag(cell, "exercise")
@@ -211,10 +212,8 @@ class _Setter:
 
     def _new_anchor(self, heading: str) -> str:
         anchor = links.anchor(heading) or "section"
-        while anchor in self.anchors:
-            anchor += "-"
-        self.anchors.add(anchor)
-        return anchor
+        self.anchors[anchor] += 1
+        return anchor if self.anchors[anchor] == 1 else f"{anchor}--{self.anchors[anchor]}"
 
 
 def _mark_conventions(fragment: Element) -> None:
