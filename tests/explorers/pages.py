@@ -75,10 +75,12 @@ class Shown:
             self.page.mouse.up()
         elif using == "touch":
             screen = self.page.context.new_cdp_session(self.page)
-            for kind, share in (("Start", 0), ("Move", 0.5), ("Move", 1), ("End", None)):
-                fingers = [] if share is None else [{"x": x + share * right, "y": y - share * up}]
-                event = {"type": f"touch{kind}", "touchPoints": fingers}
-                screen.send("Input.dispatchTouchEvent", event)
+            for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
+                finger = {"x": x + share * right, "y": y - share * up}
+                screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+            # Lifting a moving finger is a fling, and Chromium spends the next tap on stopping it.
+            self.page.wait_for_timeout(150)
+            screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
             screen.detach()
         else:
             for pixels, more, less in ((right, "Right", "Left"), (up, "Up", "Down")):
