@@ -1,11 +1,18 @@
 """`byhand assign`, `simulate`, `grade`, `mark` and `pack`."""
 
+from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+if TYPE_CHECKING:
+    from byhand.homework.results import Written
+
 app = typer.Typer()
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder that assign wrote.")]
+Lms = StrEnum("Lms", "canvas moodle blackboard brightspace")
 
 
 @app.command()
@@ -18,6 +25,9 @@ def assign(
     revise: Annotated[
         bool, typer.Option("--revise", help="Take changed solutions or points for issued work.")
     ] = False,
+    gradescope: Annotated[
+        bool, typer.Option("--gradescope", help="Also write a Gradescope autograder.")
+    ] = False,
 ) -> None:
     """Make the homework notebook to post, and the private key that grades it."""
     from byhand.homework import issuing
@@ -29,4 +39,114 @@ def assign(
     print(f"{len(made.samples):,} samples.", *issued.notes, sep="\n")
     print(f"\nPost this file:  {issued.notebook}")
     print(f"Printable copy:  {issued.notebook.with_suffix('.html')}")
+    if gradescope:
+        from byhand.homework.gradescope import write_autograder
+
+        print(f"For Gradescope:  {write_autograder(out, made)}")
     print(f"Keep the rest of {out} private, and keep it: grading needs it.")
+
+
+@app.command()
+def simulate(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("class.zip"),
+    students: Annotated[int, typer.Option(min=1, max=9999)] = 200,
+    lms: Annotated[Lms, typer.Option(help="Whose file names to use.")] = Lms.canvas,
+    seed: int = 0,
+) -> None:
+    """Make up a class, with mistakes and accidents, to try grading on."""
+    from byhand.homework import simulating
+
+    _, *export = simulating.simulate(folder, out, students, lms.value, seed)
+    options = f" --gradebook {_typed(export[0])}" if export else ""
+    print(f"Wrote {students} simulated students. Try:")
+    print(f"  byhand grade {_typed(folder)} {_typed(out)}{options}")
+
+
+@app.command()
+def grade(
+    folder: Folder,
+    submissions: Annotated[
+        Path | None,
+        typer.Argument(help="An LMS's zip, a folder or one notebook, to add to those graded."),
+    ] = None,
+    gradebook: Annotated[
+        Path | None, typer.Option(help="A Canvas gradebook or Moodle worksheet to fill in.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="The gradebook's column to fill.")] = None,
+    due: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M"],
+            help="The deadline, for Blackboard and Brightspace.",
+        ),
+    ] = None,
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Put worked solutions in the feedback.")
+    ] = False,
+    rerun: Annotated[
+        bool, typer.Option("--rerun", help="Run students' code where no outputs were saved.")
+    ] = False,
+) -> None:
+    """Mark submissions, and write the gradebook, feedback and class summary."""
+    from byhand.homework import grading, results
+
+    if rerun and not submissions:
+        raise typer.BadParameter("name the submissions again, to rerun them.", param_hint="--rerun")
+    if rerun:
+        print("--rerun runs students' code on this computer, with your access to its files.")
+    graded = grading.grade(
+        folder,
+        submissions,
+        gradebook=gradebook,
+        column=column,
+        due=due,
+        solutions=solutions,
+        rerun=rerun,
+    )
+    _report(results.write_results(graded), folder)
+
+
+@app.command()
+def mark(
+    folder: Folder,
+    launch: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Mark written answers and plots in a browser. Each mark is saved as you type it."""
+    import contextlib
+    import webbrowser
+    from threading import Thread
+
+    from byhand.homework import grading
+    from byhand.homework.server import MarkingServer
+
+    with MarkingServer(grading.grade(folder, solutions=None)) as server:
+        with contextlib.suppress(KeyboardInterrupt):
+            print(f"Mark at {server.first_page}\nPress Ctrl-C here when you stop.", flush=True)
+            if launch:  # some browsers do not return until they are closed
+                Thread(target=webbrowser.open, args=[server.first_page], daemon=True).start()
+            server.serve_forever()
+        _report(server.update_results(), folder)
+
+
+@app.command()
+def pack(out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("course.zip")) -> None:
+    """Zip the course for students, with no homework master or key in it."""
+    from byhand.homework import packing
+
+    packing.pack(out)
+    print(f"Wrote {out}. Students unpack it and run: python start.py")
+
+
+def _report(written: "Written", folder: Path) -> None:
+    statuses = written.statuses
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    print(f"{statuses.total()} student{'s' * (statuses.total() != 1)}: {counts}.")
+    print(*(f"  {file}" for file in written.files), *written.notes, sep="\n")
+    if statuses["pending"]:
+        print("A pending score stays blank until its written answers and plots are marked:")
+        print(f"  byhand mark {_typed(folder)}")
+
+
+def _typed(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)

@@ -71,7 +71,8 @@ class Assignment:
         return list(self.samples)
 
     def fingerprint_for(self, student_id: str) -> str:
-        return self.fingerprints[recorder.place_in_pool(self.name, student_id, len(self.samples))]
+        place = recorder.place_in_pool(self.name, recorder.tidy_id(student_id), len(self.samples))
+        return self.fingerprints[place]
 
     def for_recorder(self) -> dict:
         """All that a student's notebook is told."""
@@ -132,12 +133,14 @@ def read_stored(path: Path, newest: int) -> dict:
     return stored
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that an interruption leaves the old one or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
+        draft.write_bytes(
+            content.encode("utf-8", "replace") if isinstance(content, str) else content
+        )
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -1,10 +1,12 @@
 """`byhand assign`: write an assignment folder, or update one without disturbing issued work."""
 
+import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import nbformat
 
+from byhand.blanks import has_tag
 from byhand.errors import ByhandError
 from byhand.handouts import notebook_html
 from byhand.homework.assignment import KEY, Assignment, cell_digest, write_whole
@@ -87,13 +89,16 @@ def _needs_revise(folder: Path) -> str:
 
 
 def _framed(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    """A copy in which each question is tagged, as the handouts expect."""
-    copy = nbformat.from_dict(notebook)
-    asking = False
-    for cell in reversed(copy.cells):
-        if "answer" in cell.metadata.get("tags", []):
+    """A copy in which each question, from its heading on, is tagged as the handouts expect."""
+    cells, asking = [], False
+    for cell in reversed(copy.deepcopy(notebook.cells)):
+        cells.append(cell)
+        if has_tag(cell, "answer"):
             asking = True
         elif asking:
+            if cell.cell_type == "markdown" and (headings := list(HEADING.finditer(cell.source))):
+                asking, start = False, headings[-1].start()
+                cells.append(copy.deepcopy(cell))
+                cells[-1].source, cell.source = cell.source[:start], cell.source[start:]
             cell.metadata.tags = ["exercise"]
-            asking = not (cell.cell_type == "markdown" and HEADING.search(cell.source))
-    return copy
+    return nbformat.from_dict({"cells": cells[::-1]})

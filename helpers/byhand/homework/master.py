@@ -49,6 +49,19 @@ class Cell:
         return blanks.answer_calls(self.code, CALLS) if self.is_code else []
 
     @cached_property
+    def solved(self) -> str:
+        """The code as a student might write it, without what serves only the marking."""
+        lines = self.code.splitlines()
+        for node in reversed(ast.parse(self.code).body):
+            asked = [call for call in self.calls if call.lineno == node.lineno]
+            if asked or ast.unparse(node).startswith("hw.require("):
+                lines[node.lineno - 1 : node.end_lineno] = [
+                    f'hw.{kind_of(call)}("{name_of(call)}", {ast.unparse(call.args[1])})'
+                    for call in asked
+                ]
+        return "\n".join(lines).strip()
+
+    @cached_property
     def computes(self) -> bool:
         """Whether right answers can depend on it. Drawing is too slow to do for every sample."""
         if not self.is_code or self.role == "setup":

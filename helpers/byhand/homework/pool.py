@@ -3,7 +3,6 @@
 A student's notebook has no key to vet a sample with, so each id is mapped into this pool.
 """
 
-import ast
 import itertools
 from collections import Counter
 from collections.abc import Callable
@@ -121,15 +120,6 @@ class Pool:
 
 
 def _worked(cell: Cell) -> str:
-    """A cell of a solution as Markdown, without the options that serve the marking."""
     if not cell.is_code:
         return cell.source
-    lines = cell.code.splitlines()
-    for node in reversed(ast.parse(cell.code).body):
-        call = node.value if isinstance(node, ast.Expr) else None
-        if isinstance(call, ast.Call) and ast.unparse(call.func).startswith("hw."):
-            asks = any(call.lineno == other.lineno for other in cell.calls)
-            kept = [ast.unparse(call.args[1])] if asks and not variable_of(call) else []
-            lines[node.lineno - 1 : node.end_lineno] = kept
-    code = "\n".join(lines).strip()
-    return f"```python\n{code}\n```" if code else ""
+    return f"```python\n{cell.solved}\n```" if cell.solved else ""

@@ -200,6 +200,8 @@ class Recorder:
             self._answers[name] = record
             detail = f"{len(value.split())} words" if kind == "written" else shown(value)
             message = f"Recorded {name}: {detail}"
+            if kind == "number" and value % 1 and value == float(f"{value:.2g}"):
+                message += ". If you rounded this, hand in the unrounded value instead."
         if image:
             self._display({"image/png": image, "text/plain": f"Your figure for {name}"})
         self._display(output(message, [record], value is not None))

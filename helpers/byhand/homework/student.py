@@ -21,7 +21,8 @@ NEEDS_BYHAND = re.compile(r"\bbyhand\b")
 WRITING_ROOM = '"""\n\n"""'
 
 
-def student_notebook(master: Master, assignment: Assignment) -> NotebookNode:
+def student_notebook(master: Master, assignment: Assignment, solved: bool = False) -> NotebookNode:
+    """With `solved`, it is the notebook as a faultless student would fill it in."""
     imports = "\n".join(line for line in master.imports if not NEEDS_BYHAND.search(line))
     known = {"hw", "display", *assignment.variables, *dir(builtins), *_names(imports)[0]}
     cells = []
@@ -35,6 +36,8 @@ def student_notebook(master: Master, assignment: Assignment) -> NotebookNode:
         elif cell.role == "given":
             _check_stands_alone(cell, known)
             cells.append(new_code_cell(cell.source))
+        elif solved and cell.is_code and cell.role in ("answer", "private"):
+            cells.append(new_code_cell(cell.solved))
         elif cell.role == "answer":
             cells.append(new_code_cell(_blank(cell), metadata={"tags": ["answer"]}))
         if cell.role in ("given", "answer"):

@@ -1,0 +1,98 @@
+"""Keep what was read from each file, so that late work adds to the class already graded."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from byhand.errors import ByhandError
+from byhand.homework import inbox
+from byhand.homework.assignment import Assignment, read_stored, write_whole
+from byhand.homework.inbox import UnusableError, Upload
+from byhand.homework.progress import progress
+from byhand.homework.senders import Sender, senders
+from byhand.homework.submission import Answer, Work, read_work
+
+FORMAT = 1
+HANDED_IN = Path("handed_in")
+FIGURES = HANDED_IN / "figures"
+SIMULATED = re.compile(r"(?:^|[/_ ])simulated ?student ?\d", re.IGNORECASE)
+
+
+@dataclass
+class Attempt:
+    file: str
+    sender: Sender | None
+    work: Work
+
+
+def collect(folder: Path, assignment: Assignment, path: Path, rerun: bool = False) -> None:
+    """Read a zip, a folder or a file into the assignment folder."""
+    if path.is_dir() and folder.resolve().is_relative_to(path.resolve()):
+        raise ByhandError(f"{path} holds the assignment itself. Name the folder of submissions.")
+    found = 0
+    with inbox.uploads(path) as uploads, progress("Reading", len(uploads)) as advance:
+        named = senders([upload.name for upload in uploads])
+        for upload in uploads:
+            sender = named[upload.name]
+            for digest, work, figures in read_upload(upload, assignment, rerun):
+                # A stray file that belongs to nobody, such as an LMS's index, is not a student.
+                if work.status == "no notebook" and not sender and ".ipynb" not in upload.name:
+                    continue
+                name = upload.name.encode("utf-8", "replace").decode()
+                _store(folder, digest, Attempt(name, sender, work), figures)
+                found += 1
+            advance()
+    if not found:
+        raise ByhandError(f"{path} holds no notebook.")
+
+
+def read_upload(
+    upload: Upload, assignment: Assignment, rerun: bool = False
+) -> Iterator[tuple[str, Work, dict[str, bytes]]]:
+    """A digest, the work and its figures, for each notebook. A bad file gives a status."""
+    name = upload.name.encode("utf-8", "replace")
+    try:
+        for content in inbox.notebooks_in(upload):
+            figures: dict[str, bytes] = {}
+            work = _read(content, assignment, figures, rerun)
+            yield sha256(name + content).hexdigest()[:20], work, figures
+    except UnusableError as error:
+        yield sha256(name).hexdigest()[:20], Work(error.status, str(error)), {}
+
+
+def attempts(folder: Path) -> list[Attempt]:
+    """Everything collected so far. A simulated class drops out once real work arrives."""
+    found = []
+    for file in sorted((folder / HANDED_IN).glob("[!.]*.json")):
+        stored = read_stored(file, FORMAT)
+        work = Work(**stored["work"])
+        work.answers = {name: Answer(**one) for name, one in stored["work"]["answers"].items()}
+        found.append(Attempt(stored["file"], stored["sender"] and Sender(**stored["sender"]), work))
+    return [attempt for attempt in found if not SIMULATED.search(attempt.file)] or found
+
+
+def _read(content: bytes, assignment: Assignment, figures: dict[str, bytes], rerun: bool) -> Work:
+    try:
+        work = read_work(content, assignment, figures)
+        if rerun and work.status == "no outputs":
+            from byhand.homework import rerun as kernel
+
+            work = read_work(kernel.rerun(content), assignment, figures)
+            work.flags.append("it had no saved outputs, so its code was run")
+    except UnusableError as error:
+        return Work(error.status, str(error))
+    except Exception as error:  # whatever one file does, the batch goes on
+        return Work("unreadable", f"The file could not be read ({type(error).__name__}).")
+    return work
+
+
+def _store(folder: Path, digest: str, attempt: Attempt, figures: dict[str, bytes]) -> None:
+    file = folder / HANDED_IN / f"{digest}.json"
+    if file.exists() and attempt.work.status != "read":
+        return  # it may hold what an earlier --rerun found
+    for name, image in figures.items():
+        write_whole(folder / FIGURES / name, image)
+    write_whole(file, json.dumps({"format": FORMAT, **asdict(attempt)}))

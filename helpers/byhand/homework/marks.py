@@ -1,0 +1,108 @@
+"""The instructor's own marks, in marks.csv. Grading reads this file and never writes it."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from byhand.errors import ByhandError, suggest
+from byhand.homework import recorder, sheets
+from byhand.homework.assignment import Assignment, write_whole
+
+FORMAT = 1
+FILE = "marks.csv"
+COLUMNS = ("student", "name", "question", "mark", "comment", "answer", "format")
+NEEDED = ("student", "question", "mark")
+
+
+def answer_digest(value: Any) -> str:
+    """Ties a mark to the answer it was given for. The letter stops it being read as a number."""
+    return "a" + recorder.digest(" ".join(json.dumps(value).replace("\\n", " ").split()))
+
+
+@dataclass
+class Mark:
+    student: str
+    question: str
+    points: float | None
+    comment: str = ""
+    answer: str = ""  # blank for a mark that holds whatever the answer
+    other: dict[str, str] = field(default_factory=dict)  # the name, and any columns added by hand
+
+
+class Marks:
+    def __init__(self, folder: Path, assignment: Assignment) -> None:
+        self.path = folder / FILE
+        self.worth = {question.name: question.points for question in assignment.questions}
+        self.given: dict[tuple[str, str], dict[str, Mark]] = {}
+        if self.path.exists():
+            self._read()
+
+    def find(
+        self, students: list[str], question: str, answer: str
+    ) -> tuple[Mark | None, Mark | None]:
+        """The mark for this answer, and the last one given for a different answer."""
+        marks: dict[str, Mark] = {}
+        for student in students:
+            marks |= self.given.get((student, question), {})
+        found = marks.get("") or marks.get(answer)
+        return found, next((mark for mark in reversed(marks.values()) if mark is not found), None)
+
+    def put(self, mark: Mark) -> None:
+        if mark.question not in self.worth:
+            raise ByhandError(
+                f"there is no question {mark.question!r}. {suggest(mark.question, self.worth)}"
+            )
+        if mark.points is not None and not 0 <= mark.points <= self.worth[mark.question]:
+            raise ByhandError(
+                f"a mark for {mark.question} lies from 0 to {self.worth[mark.question]:g}, and "
+                f"this is {mark.points:g}."
+            )
+        answers = self.given.setdefault((mark.student, mark.question), {})
+        for replaced in filter(None, (answers.pop("", None), answers.pop(mark.answer, None))):
+            mark.other = replaced.other | mark.other
+        answers[mark.answer] = mark
+
+    def save(self) -> None:
+        rows = [
+            mark.other
+            | {
+                "student": mark.student,
+                "question": mark.question,
+                "mark": sheets.points(mark.points),
+                "comment": mark.comment,
+                "answer": mark.answer,
+                "format": str(FORMAT),
+            }
+            for answers in self.given.values()
+            for mark in answers.values()
+        ]
+        columns = list(dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)]))
+        cells = ([row.get(column, "") for column in columns] for row in rows)
+        write_whole(self.path, "\ufeff" + sheets.csv_text([columns, *cells]))
+
+    def _read(self) -> None:
+        columns: list[str] = []
+        for number, cells in enumerate(sheets.read_rows(self.path), start=1):
+            headings = [sheets.heading(cell) for cell in cells]
+            if set(NEEDED) <= set(headings):
+                columns = [h if h in COLUMNS else c for h, c in zip(headings, cells, strict=True)]
+            elif columns and sum(map(bool, cells)) > 1:
+                try:
+                    self._add(dict(zip(columns, map(sheets.unguarded, cells), strict=True)))
+                except ByhandError as error:
+                    raise ByhandError(f"{self.path}, row {number}: {error}") from None
+        if not columns:
+            raise ByhandError(f"{self.path} needs a row of column names: {', '.join(NEEDED)}.")
+
+    def _add(self, row: dict[str, str]) -> None:
+        if (sheets.number(row.pop("format", "")) or 0) > FORMAT:
+            raise ByhandError("this was written by a later release of byhand. Please upgrade.")
+        student, question, typed = (row.pop(column) for column in NEEDED)
+        points = sheets.number(typed)
+        if typed and points is None:
+            raise ByhandError(f"{typed!r} is not a mark. Give a number, or leave it empty.")
+        question = next((one for one in self.worth if one.lower() == question.lower()), question)
+        comment, answer = row.pop("comment", ""), row.pop("answer", "").lower()
+        other = {column: cell for column, cell in row.items() if column}
+        self.put(Mark(student.casefold(), question, points, comment, answer, other))

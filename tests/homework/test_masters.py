@@ -1,0 +1,146 @@
+"""What must hold of every master in notebooks/homework. Choose one with -k hw04."""
+
+import ast
+import json
+import re
+from statistics import mean
+from types import SimpleNamespace
+
+import nbformat
+import pytest
+
+from byhand import course
+from byhand.homework import recorder
+from byhand.homework.assignment import agrees
+from byhand.homework.issuing import assign
+from byhand.homework.master import read_master
+from byhand.homework.pool import Pool
+from byhand.homework.scoring import Scorer
+from byhand.homework.student import student_notebook
+from byhand.homework.submission import Answer, Work, read_work
+from tests.homework.kernel import run, said, with_id
+
+IDS = [recorder.digest(f"student {number}")[:7] for number in range(500)]
+# A small pool keeps these quick. It is also harsher, since more classmates share a sample.
+SAMPLES = 100
+
+
+@pytest.fixture(
+    scope="module", params=sorted(course.HOMEWORK.glob("*.ipynb")), ids=lambda path: path.stem
+)
+def homework(request, tmp_path_factory):
+    issued = assign(request.param, tmp_path_factory.mktemp(request.param.stem), SAMPLES)
+    made = issued.assignment
+    told = made.for_recorder()
+    dealt = {one: recorder.Recorder(told, one).record(None, None, "")["data"] for one in IDS}
+    return SimpleNamespace(
+        master=read_master(request.param), made=made, file=issued.notebook, dealt=dealt
+    )
+
+
+def work_of(homework, student, values):
+    data = homework.dealt[student]
+    return Work(answers={name: Answer(value, student, data) for name, value in values.items()})
+
+
+def right_answers(homework, student):
+    answers = homework.made.samples[homework.dealt[student]].answers
+    return {name: expected.right for name, expected in answers.items()}
+
+
+def test_it_has_the_parts_of_a_homework(homework):
+    questions = homework.made.questions
+    assert homework.made.name == homework.master.path.stem
+    assert sum(not question.by_hand for question in questions) >= 8
+    assert {"plot", "written"} <= {question.kind for question in questions if question.rubric}
+    assert f"worth {homework.made.points:g} points" in homework.master.cells[0].source
+    for title in {question.title for question in questions}:
+        points = sum(question.points for question in questions if question.title == title)
+        assert re.search(rf"\({points:g} points?\)$", title)
+
+
+def test_feedback_points_to_sections_that_exist(homework):
+    lessons = {int(path.name[:2]): path.read_text(encoding="utf-8") for path in course.lessons()}
+    for question in homework.made.questions:
+        assert question.see or question.by_hand, f"{question.name} needs see= or quantity="
+        for lesson, section in re.findall(r"lesson (\d+), “(.+)”", question.see):
+            assert f"## {section}" in lessons[int(lesson)], f"{question.name}: {question.see}"
+
+
+def test_every_wrong_option_is_explained(homework):
+    for question in homework.made.questions:
+        for sample in homework.made.samples.values() if question.kind == "choice" else []:
+            expected = sample.answers[question.name]
+            covered = [expected.right, *(letter for _, letter in expected.wrong)]
+            assert sorted(covered) == sorted(question.letters), question.name
+
+
+def test_the_sample_of_each_of_500_ids_supports_its_questions(homework):
+    pool = Pool(homework.master)
+    assert len(set(homework.dealt.values())) > 0.9 * SAMPLES
+    for data in set(homework.dealt.values()):
+        sample = homework.made.samples[data]
+        again = pool.solve(sample.seed)
+        assert again.unmet == []
+        for name, expected in sample.answers.items():
+            assert agrees(again.asked[name].right, expected.right, 1e-9, expected.within)
+
+
+def test_right_answers_earn_everything_and_known_mistakes_nothing(homework):
+    scorer = Scorer(homework.made)
+    for data, student in {data: student for student, data in homework.dealt.items()}.items():
+        outcomes, flags = scorer.score(work_of(homework, student, right_answers(homework, student)))
+        assert ({one.verdict for one in outcomes.values()}, flags) == ({"right"}, [])
+        for name, expected in homework.made.samples[data].answers.items():
+            for place, value in expected.wrong:
+                outcome = scorer.score(work_of(homework, student, {name: value}))[0][name]
+                assert outcome.points == 0
+                assert homework.made.mistakes[place][0] in outcome.mistakes
+
+
+def test_a_classmates_answers_earn_under_a_tenth_of_the_numeric_points(homework):
+    scorer = Scorer(homework.made)
+    numeric = [one for one in homework.made.questions if one.kind in ("number", "interval")]
+    shares = []
+    for student, classmate in zip(IDS[::2], IDS[1::2], strict=True):
+        outcomes, _ = scorer.score(work_of(homework, student, right_answers(homework, classmate)))
+        earned = sum(outcomes[one.name].points for one in numeric)
+        shares.append(earned / sum(one.points for one in numeric))
+    assert mean(shares) < 0.1
+
+
+def test_the_students_files_hold_no_solution_or_key(homework):
+    notebook = nbformat.read(homework.file, as_version=4)
+    nbformat.validate(notebook)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    text = "\n".join(cell.source for cell in notebook.cells)
+    given = "\n".join(cell.source for cell in homework.master.cells if cell.role == "given")
+    secrets = [why for _, why in homework.made.mistakes]
+    secrets += [line for question in homework.made.questions for line in question.rubric]
+    for cell in homework.master.cells:
+        if cell.role in ("answer", "private") and cell.is_code:
+            assignments = (n for n in ast.parse(cell.code).body if isinstance(n, ast.Assign))
+            lines = (ast.get_source_segment(cell.code, node) for node in assignments)
+            secrets += [f"\n{line}\n" for line in lines if line not in given]
+        elif cell.role == "private":
+            secrets.append(cell.source)
+    assert [secret for secret in secrets if secret in text] == []
+    sample = next(iter(homework.made.samples.values()))
+    rights = [repr(one.right) for one in sample.answers.values()]
+    assert [right for right in rights if len(right) > 14 and right[:12] in text] == []
+    assert sorted(path.suffix for path in homework.file.parent.iterdir()) == [".html", ".ipynb"]
+
+
+def test_it_runs_without_byhand_both_blank_and_solved(homework):
+    made = homework.made
+    issued = nbformat.read(homework.file, as_version=4)
+    filled = student_notebook(homework.master, made, solved=True)
+    blank, solved = run(with_id(issued, "ab123"), with_id(filled, "ab123"))
+    count = len(made.questions)
+    assert said(blank)[-1].startswith(f"0 of {count} answers are recorded.\nStill unanswered")
+    assert said(solved)[-1].startswith(f"{count} of {count} answers are recorded.\nSave")
+
+    work = read_work(json.dumps(solved).encode(), made, {})
+    outcomes, flags = Scorer(made).score(work)
+    assert {name: one.verdict for name, one in outcomes.items() if one.verdict != "right"} == {}
+    assert (len(work.answers), work.student_id, work.flags + flags) == (count, "ab123", [])
