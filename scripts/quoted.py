@@ -122,7 +122,7 @@ def _shown(cell: NotebookNode) -> Iterator[tuple[str, float]]:
 def _typed(cell: NotebookNode) -> Iterator[tuple[str, float]]:
     for node in ast.walk(ast.parse(cell.source if cell.cell_type == "code" else "")):
         value = node.value if isinstance(node, ast.Constant) else None
-        if isinstance(value, int | float):
+        if isinstance(value, int | float) and value not in (0, 1, 2):
             yield f"code: {value}", value
 
 

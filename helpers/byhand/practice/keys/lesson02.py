@@ -1,6 +1,14 @@
 
 
-from byhand.practice.exercises import Blanks, Choice, Function, Key, Number, Statistic, on
+from byhand.practice.exercises import (
+    Blanks,
+    Choice,
+    Function,
+    Key,
+    Number,
+    Statistic,
+    on,
+)
 
 GOLF = on("golf", "speed", "distance")
 INCOME = on("income", "education", "income")

@@ -12,6 +12,8 @@ from byhand.blanks import student_copy
 from byhand.errors import ByhandError
 
 CREDITS = "data_credits.md"
+# Saves each explorer with the notebook. Otherwise it shows an error when the lesson is reopened.
+SETTINGS = Path(__file__).parent / "settings"
 
 
 class Workbook(NamedTuple):
@@ -49,6 +51,7 @@ def launch(notebook: Path) -> None:
         argv=[
             f"--ServerApp.root_dir={notebook.parent.resolve()}",
             f"--LabApp.default_url=/lab/tree/{quote(notebook.name)}",
+            f"--LabApp.app_settings_dir={SETTINGS}",
             "--ServerApp.log_level=WARN",  # the address to open is still printed
             *(["--allow-root"] if is_root else []),
         ]
