@@ -94,7 +94,7 @@ def test_rows_keep_their_spreadsheet_numbers(read):
 
 @pytest.mark.parametrize("mark", ["", "NA", "n/a", "NaN", ".", "-", "?", "None", "#DIV/0!"])
 def test_missing_marks_are_counted(read, mark):
-    table = read(f"x,y\n1,2\n2,{mark}\nNA,NA\n,\n3,5\n4,4\n")
+    table = read(f"x,y\n1.5,2.5\n2,{mark}\nNA,NA\n,\n3,5\n4,4\n")
     fit = bh.regress(x="x", y="y", data=table)
     assert (fit.n, fit.n_dropped) == (3, 2)
 
@@ -265,3 +265,24 @@ def test_a_number_is_read_rightly_or_refused(tmp_path_factory, thousandths, deci
     if table.attrs["unread"]:
         table = bh.read_table(file, decimal=decimal)
     assert table["v"].tolist() == pytest.approx(values, rel=1e-15)
+
+
+@pytest.mark.parametrize("names", ["year,value", "m,kg", "K,Na", "source,count", "2019,2020"])
+@pytest.mark.parametrize("above", ["", "Title\n", "Title,\n\n", "Source: a survey, 2024\n\n"])
+def test_names_that_look_like_something_else(read, above, names):
+    table = read(f"{above}{names}\n1,5\n2,7\n4,6\n")
+    assert list(table) == names.split(",")
+    assert table.to_numpy().tolist() == [[1, 5], [2, 7], [4, 6]]
+
+
+def test_dates_in_eight_digits(read):
+    days = read(column(20240131, "", 20240201, 20240202))["v"]
+    assert days.diff().dt.days.iloc[-1] == 1
+    assert days.iloc[0] == pd.Timestamp("2024-01-31")
+    assert read(column(20240131, 20245000, 20240202))["v"].dtype == "int64"
+
+
+def test_an_unlabelled_row_of_means_under_a_gap(read):
+    text = "x,y\n1,2\n3,4\n5,7\n7,1\n\n"
+    assert len(read(text + "4,3.5\n")) == 4
+    assert len(read(text + "4,3.6\n")) == 5

@@ -63,12 +63,12 @@ def read_columns(body: pd.DataFrame, spelling: Spelling) -> dict[Hashable, Readi
 
 def _read(name: Hashable, cells: pd.Series, spelling: Spelling) -> Reading:
     if cells.dtype.kind in "iuf" and not spelling.missing:
-        return Reading(_whole_if_possible(cells.to_numpy()))
+        return Reading(_plainest(cells.to_numpy()))
     codes, distinct = pd.factorize(cells.to_numpy())
     found = _interpret(distinct.astype(object), spelling)
     values = pd.api.extensions.take(found.values, codes, allow_fill=True)
     if found.unread_at is None:
-        return Reading(_whole_if_possible(values))
+        return Reading(_plainest(values))
     row = int(cells.index[(codes == found.unread_at).argmax()])
     written = str(distinct[found.unread_at]).strip()
     message = f"Column {name!r}, row {row}: {written!r} {found.reason}"
@@ -160,9 +160,12 @@ def _is_missing(cell: Any, spelling: Spelling) -> bool:
     return text in MISSING or text in spelling.missing
 
 
-def _whole_if_possible(values: Any) -> Any:
-    """Workbooks store 3 as 3.0, and a blank row does the same to a text file."""
-    is_float = isinstance(values, np.ndarray) and values.dtype.kind == "f"
-    if is_float and (np.abs(values) < 2**53).all() and (values == np.trunc(values)).all():
+def _plainest(values: Any) -> Any:
+    """3.0 as 3, since workbooks and blank rows make floats of integers; and 20240131 as a date."""
+    if not (isinstance(values, np.ndarray) and values.dtype.kind in "if"):
+        return values
+    if (days := dates.from_eight_digits(values)) is not None:
+        return days
+    if values.dtype.kind == "f" and ((np.abs(values) < 2**53) & (values == np.trunc(values))).all():
         return values.astype(np.int64)
     return values

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 ORDERS = {"dmy": "%d/%m/{year}", "mdy": "%m/%d/{year}", "ymd": "{year}/%m/%d"}
@@ -27,6 +28,17 @@ class UnreadDate(Exception):
 
 def looks_like_date(text: str) -> bool:
     return any(form.fullmatch(text) for form in (YEAR_FIRST, IN_FIGURES, IN_WORDS, SHORT_YEAR))
+
+
+def from_eight_digits(values: np.ndarray) -> np.ndarray | None:
+    """Dates, if every value is one written as 20240131. Three or more hardly do that by chance."""
+    present = pd.Series(values).dropna()
+    if len(present) < 3 or not 19000101 <= present.min() <= present.max() <= 20991231:
+        return None
+    days = pd.to_datetime(present.astype(int).astype(str), format="%Y%m%d", errors="coerce")
+    if days.isna().any() or (present % 1).any():
+        return None
+    return days.reindex(range(len(values))).to_numpy()
 
 
 def parse_all(texts: Sequence[str], order: str | None, beside_real_dates: bool) -> pd.Series:

@@ -18,7 +18,7 @@ TAIL_ROWS = 20
 VALUES = ("number", "date")
 
 TITLE = re.compile(
-    r"#\s|```|.*:$|(title|source|export|generated|created|downloaded|report|author)(ed)?( \w+)?$",
+    r"#\s|```|.*:( |$)|(title|source|export|generated|created|downloaded|report|author)(ed)?( \w+)?$",
     re.IGNORECASE,
 )
 UNIT = re.compile(
@@ -105,9 +105,10 @@ def _likeliest_header(
             if filled[row].sum() > usual / 2:
                 break
             continue
-        names = {cell for cell in cells if cell and not UNIT.fullmatch(cell)} or {""}
-        if best is None or not is_text[row].any():
-            names = set(filter(None, cells))
+        names = set(filter(None, cells))
+        is_under_names = best_score[1] and filled[best].sum() >= filled[row].sum()
+        if is_under_names and all(map(UNIT.fullmatch, names)):
+            continue
         count = len(names if are_years else names - set(values)) + (not cells[0]) / 2
         split_title = len(cells) > 1 and str(head[row][1]).startswith(" ") and " " in cells[1]
         score = (count, not (is_title or split_title))
@@ -205,10 +206,16 @@ def _end_of_data(body: pd.DataFrame, spelling: Spelling) -> int:
             is_data = True
             if not label and at == len(body) - 1 and at >= 4 and _may_be_sums(body):
                 is_data = not _summarises(body.iloc[:at], body.iloc[[at]], "sum", spelling)
+            elif not label and after_gap and filled > 1 and any(map(_has_decimals, row)):
+                is_data = not _summarises(body.iloc[:at], body.iloc[[at]], "mean", spelling)
         if is_data:
             break
         end = at
     return end
+
+
+def _has_decimals(cell: Any) -> bool:
+    return bool(re.fullmatch(r"-?\d+[.,]\d+", tidy(cell)))
 
 
 def _above_summaries(body: pd.DataFrame, at: int) -> pd.DataFrame:

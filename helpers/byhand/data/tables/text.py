@@ -13,6 +13,7 @@ import chardet
 import pandas as pd
 
 from byhand.data.tables import layout, limits
+from byhand.data.tables.columns import kind_of
 from byhand.data.tables.layout import HEAD_ROWS, Cells, Rows
 from byhand.data.tables.numbers import marks_proved
 from byhand.errors import DataError
@@ -75,7 +76,7 @@ def _cells(stream: TextIO, name: str, header_row: int | None, lines: int) -> Cel
     width = max([len(names), *map(len, sample)]) + 1
     decimal, quick = _plain_numbers(sample, width)
 
-    def parse(as_text: list[int]) -> pd.DataFrame:
+    def parse(as_text: list[int], marks: set[str]) -> pd.DataFrame:
         stream.seek(0)
         for _ in islice(csv.reader(stream, **dialect), header.rows_above_data):
             pass
@@ -88,7 +89,7 @@ def _cells(stream: TextIO, name: str, header_row: int | None, lines: int) -> Cel
                 dtype=dict.fromkeys(as_text, object),
                 decimal=decimal,
                 keep_default_na=False,
-                na_values=[""],
+                na_values={at: {"", *(() if at in as_text else marks)} for at in range(width)},
                 skip_blank_lines=False,
             )
 
@@ -99,15 +100,21 @@ def _cells(stream: TextIO, name: str, header_row: int | None, lines: int) -> Cel
             f"holds {separator!r}, or give every column a name."
         )
 
+    as_text = [at for at in range(width) if at not in quick]
+    marks = {
+        row[at] for row in sample for at in quick if at < len(row) and kind_of(row[at]) == "missing"
+    }
     try:
-        body = parse([at for at in range(width - 1) if at not in quick])
+        body = parse(as_text, marks)
+        if marks and body.isna().all(axis=1).any():  # a row of NA counts, and a blank row does not
+            body = parse(as_text, set())
     except pd.errors.ParserError as error:
         if found := re.search(r"Expected \d+ fields in line (\d+)", str(error)):
             raise too_long(header.rows_above_data + int(found[1])) from None
         raise
     # A column that began with whole numbers may go on to 1.200, which pandas takes for 1.2.
     if changed := [at for at, whole in quick.items() if whole and body[at].dtype.kind not in "iu"]:
-        body[changed] = parse(changed)[changed]
+        body[changed] = parse(changed, set())[changed]
     body.index += header.rows_above_data + 1
     for at in range(len(names), width):
         extra = body.pop(at).dropna().astype(str).str.strip()

@@ -1,0 +1,197 @@
+"""The words follow the data, on the course's real sets and on simulated ones."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import byhand as bh
+from byhand.crosscheck import CrossCheckError
+from byhand.errors import ByhandError
+from byhand.report.cautions import coefficient, p_is
+from byhand.report.checks import robust_ci
+
+
+def of(name, x, y):
+    return bh.analyse(x=x, y=y, data=bh.load(name))
+
+
+def kinds(analysis):
+    return {caution.kind for caution in analysis.cautions}
+
+
+def words(shown):
+    return " ".join(repr(shown).split())
+
+
+def test_golf_gives_the_lecture_results():
+    golf = of("golf", "speed", "distance")
+    for phrase in [
+        "strong positive linear association (r = 0.94",
+        "1 mph higher, distance was on average 3.17 yards higher (95% CI 2.00 to 4.33)",
+        "t(6) = 6.67, p < 0.001",
+        "88% of the variation",
+        "intercept has no useful meaning",
+        "only 8 pairs",
+        "cannot show that either variable affects the other",
+    ]:
+        assert phrase in golf.paragraph
+    assert "|t| > 2.45" in words(golf.part("test"))
+
+
+def test_no_evidence_is_not_evidence_of_nothing():
+    study = of("study", "hours", "score")
+    assert "p = 0.608" in study.paragraph
+    assert "does not show that the two are unrelated" in study.paragraph
+    assert "Do not reject" in words(study.part("test"))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("I", set()), ("II", {"curved"}), ("III", {"decisive"}), ("IV", {"decisive"})],
+)
+def test_anscombe(name, expected):
+    data = bh.load("anscombe").query("dataset == @name")
+    assert kinds(bh.analyse(x="x", y="y", data=data)) == expected
+
+
+@pytest.mark.parametrize(
+    ("columns", "phrase"),
+    [
+        ("engel income_francs food_francs", "uneven, and widest at high values of income"),
+        ("gapminder gdp_per_person_dollars life_expectancy_years", "The pattern was curved"),
+        ("co2 date co2_ppm", "each day that passed, co2 was on average 0.00368 ppm higher"),
+        ("co2 date co2_ppm", "Rows close in time had similar residuals"),
+        ("state_crime poverty_percent murders_per_100k", "heavily on row 8 (District of Columbia)"),
+        ("penguins flipper_length_mm body_mass_g", "342 observations, after leaving out 2"),
+        ("penguins sex body_mass_g", "male rather than female, body mass was on average 683 g"),
+        ("indomethacin treatment pancreatitis", "7.79 percentage points higher"),
+    ],
+)
+def test_real_data(columns, phrase):
+    analysis = of(*columns.split())
+    assert phrase in analysis.paragraph
+    assert not re.search(r"caus|leads to|increases|reduces|p = 0\.000", repr(analysis))
+
+
+def test_a_falling_slope_has_its_interval_the_same_way_round():
+    paragraph = of("state_crime", "graduated_percent", "poverty_percent").paragraph
+    assert "0.684 percentage points lower (95% CI 0.507 to 0.861)" in paragraph
+
+
+def test_the_robust_interval_matches_statsmodels():
+    engel = of("engel", "income_francs", "food_francs")
+    theirs = smf.ols("y ~ x", engel.pairs).fit(cov_type="HC3", use_t=True).conf_int().loc["x"]
+    assert robust_ci(engel.sample) == pytest.approx(tuple(theirs))
+
+
+def test_the_intercept_is_read_only_when_zero_is_in_the_data():
+    assert "estimate of mean score where hours is 0" in words(of("easy_exam", "hours", "score"))
+    assert "mean of body mass where sex is female" in words(of("penguins", "sex", "body_mass_g"))
+
+
+def test_a_perfect_fit_has_no_test():
+    celsius = np.arange(12) * 0.7
+    analysis = bh.analyse(x=celsius, y=celsius * 1.8 + 32)
+    assert kinds(analysis) == {"perfect"}
+    assert "p <" not in repr(analysis)
+    assert analysis.to_dict()["t"] is None
+
+
+def test_a_code_for_missing_is_pointed_out():
+    golf = bh.load("golf")
+    golf.loc[3, "distance"] = -99
+    assert "-99 of distance, in row 3" in bh.analyse(x="speed", y="distance", data=golf).paragraph
+
+
+def test_one_wild_value_in_the_middle_is_decisive():
+    x = np.arange(31.0)
+    y = x + np.random.default_rng(1).normal(size=31)
+    y[15] *= 100
+    assert "row 15: " in bh.analyse(x=x, y=y).paragraph
+    assert "decisive" in kinds(bh.analyse(x=x, y=y))
+
+
+def test_clean_samples_seldom_get_a_caution():
+    draws = np.random.default_rng(1).normal(size=(200, 2, 40))
+    assert sum(bool(bh.analyse(x=x, y=x + e).cautions) for x, e in draws) <= 20
+
+
+def test_a_huge_sample_is_alarmed_only_by_what_matters():
+    x, e = np.random.default_rng(1).normal(size=(2, 200_000))
+    assert not kinds(bh.analyse(x=x, y=x + 0.05 * x**2 + e * (1 + 0.05 * x)))
+    assert kinds(bh.analyse(x=x, y=x + e * np.exp(x / 2))) == {"uneven"}
+    curved = bh.analyse(x=x, y=x + 0.3 * x**2 + e)
+    assert kinds(curved) == {"curved"}
+    assert len(curved.part("line").html()) < 600_000
+
+
+def test_the_cross_check_can_fail():
+    golf = of("golf", "speed", "distance")
+    object.__setattr__(golf.fit, "slope", golf.fit.slope * 1.0001)
+    with pytest.raises(CrossCheckError):
+        golf.part("cross_check")
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "reason"),
+    [
+        ("species", "body_mass_g", "3 different words"),
+        ("body_mass_g", " Body_mass_G", "two different columns"),
+        ("flipper_length", "body_mass_g", "Did you mean 'flipper_length_mm'"),
+    ],
+)
+def test_columns_that_cannot_be_used(x, y, reason):
+    with pytest.raises(bh.DataError, match=reason):
+        of("penguins", x, y)
+
+
+def test_a_mistyped_part():
+    with pytest.raises(ByhandError, match="Did you mean 'residuals'"):
+        of("golf", "speed", "distance").part("residual")
+
+
+def test_the_users_table_is_left_alone():
+    penguins = bh.load("penguins")
+    bh.analyse(x="sex", y="body_mass_g", data=penguins)
+    pd.testing.assert_frame_equal(penguins, bh.load("penguins"))
+
+
+def test_rounding_never_changes_the_story():
+    assert [p_is(p) for p in (0.0496, 0.0004, 0.2)] == ["p = 0.0496", "p < 0.001", "p = 0.200"]
+    assert [coefficient(r) for r in (0.9991, -0.003, 1)] == ["0.999", "-0.003", "1.00"]
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(
+    points=st.lists(
+        st.tuples(*[st.integers(0, 3) | st.integers(-50, 999)] * 2), min_size=3, max_size=14
+    ),
+    scale=st.sampled_from([1, 0.1, 1e-9, 1e12]),
+    offset=st.sampled_from([0, 0, 1.7e9]),
+    as_dates=st.sampled_from([(), (), ("x",), ("y",)]),
+)
+def test_any_small_table_gets_a_whole_report(points, scale, offset, as_dates):
+    data = pd.DataFrame(points, columns=["x", "y"])
+    if data.nunique().min() == 1:
+        return
+    scaled = data.assign(x=data["x"] + offset, y=data["y"] * scale)
+    for name in as_dates:
+        scaled[name] = pd.Timestamp("2024-01-01") + pd.to_timedelta(data[name], unit="D")
+    analysis = bh.analyse(x="x", y="y", data=scaled)
+    assert not re.search(r"\b(nan|inf|None)\b", repr(analysis))
+    assert json.loads(json.dumps(analysis.to_dict(), allow_nan=False))["n"] == len(points)
+
+
+def test_saving_never_replaces_a_file(tmp_path):
+    golf = of("golf", "speed", "distance")
+    golf.save(tmp_path / "golf.html")
+    assert "3.17 yards higher" in (tmp_path / "golf.html").read_text(encoding="utf-8")
+    with pytest.raises(ByhandError, match="already exists"):
+        golf.save(tmp_path / "golf.html")
