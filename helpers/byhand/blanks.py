@@ -4,14 +4,18 @@ An answer cell is rebuilt from the few parts a student needs, so nothing in it l
 left unmarked. docs/authoring.md gives the rules.
 """
 
+from __future__ import annotations
+
 import ast
 import copy
 import re
 from collections.abc import Callable, Iterator
-
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING
 
 from byhand.errors import ByhandError
+
+if TYPE_CHECKING:  # importing nbformat takes seconds
+    from nbformat import NotebookNode
 
 PRACTICE_CALLS = ("bh.check",)
 STEP = re.compile(r"# Step\b")
