@@ -96,5 +96,5 @@ def _rounds_to(given: float, target: float, sensible: bool) -> bool:
     digits = len(Decimal(repr(given)).normalize().as_tuple().digits)
     if sensible:
         digits = max(digits, 2 if abs(target) < 10 else 3)
-    last_place = 10.0 ** (math.floor(math.log10(abs(target))) - digits + 1)
+    last_place = 10.0 ** (math.floor(math.log10(min(abs(given), abs(target)))) - digits + 1)
     return abs(given - target) <= last_place / 2 * (1 + 1e-9)

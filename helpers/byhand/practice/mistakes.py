@@ -178,14 +178,21 @@ SPEARMAN = (
     ),
 )
 
+SYMMETRIC = (
+    "This is r plus or minus a margin, which ignores the walls at -1 and 1. Build the interval "
+    "around Fisher's z."
+)
+
 R_INTERVAL = (
     Mistake(
         "symmetric about r",
-        lambda c: _around(
-            c.fit.r, t_critical(c.level, c.n - 2) * math.sqrt((1 - c.fit.r2) / (c.n - 2))
-        ),
-        "This is r plus or minus a margin, which ignores the walls at -1 and 1. Build the interval "
-        "around Fisher's z.",
+        lambda c: _around(c.fit.r, z_critical(c.level) * math.sqrt((1 - c.fit.r2) / (c.n - 2))),
+        SYMMETRIC,
+    ),
+    Mistake(
+        "Fisher's margin put around r itself",
+        lambda c: _around(c.fit.r, z_critical(c.level) / math.sqrt(c.n - 3)),
+        SYMMETRIC,
     ),
     Mistake(
         "Fisher's z not turned back",

@@ -8,7 +8,7 @@ from byhand.stats.columns import Floats
 # Below this share, a difference has lost too many digits to trust.
 CANCELLED = 1e-6
 # Residuals this small beside the values themselves are only rounding.
-ROUNDING = 1e-15
+ROUNDING = float(np.finfo(float).eps)
 
 
 def influence_measures(x: Centred, y: Centred, residuals: Floats) -> dict[str, Floats]:
@@ -17,7 +17,7 @@ def influence_measures(x: Centred, y: Centred, residuals: Floats) -> dict[str, F
     leverage = np.minimum(1 / n + x.deviations**2 / x.sum_of_squares, 1.0)
     rest = 1 - leverage
     x_to_y = y.sum_of_squares / x.sum_of_squares
-    noise = ROUNDING**2 * (y.sum_of_squares + n * (y.first**2 + x_to_y * x.first**2))
+    noise = ROUNDING**2 * (20 * y.sum_of_squares + n * (y.first**2 + x_to_y * x.first**2))
     with np.errstate(divide="ignore", invalid="ignore"):
         missed_by = residuals / rest  # how far the line fitted without the row misses it
         sse_without = sse - residuals * missed_by

@@ -1,0 +1,92 @@
+"""What nbval cannot see in the stored notebooks."""
+
+import ast
+import re
+from collections import Counter
+from functools import cache
+
+import nbformat
+import pytest
+
+from byhand import course
+from byhand.blanks import answer_calls, has_tag
+from byhand.practice import keys
+from scripts import audit, quoted
+
+LESSONS = course.lessons()
+MASTERS = sorted(course.HOMEWORK.glob("*.ipynb"))
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+@cache
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def text_of(path):
+    return "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+
+
+def code_of(path):
+    return "\n".join(cell.source for _, cell in audit.code_cells(read(path)))
+
+
+def test_the_course_is_complete():
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(14))
+    assert len(MASTERS) == 8
+
+
+@each(LESSONS + MASTERS)
+def test_keeps_the_authoring_rules(path):
+    rules = audit.LESSON_RULES if path in LESSONS else audit.RULES
+    assert [problem for rule in rules for problem in rule(read(path), path)] == []
+
+
+@each(LESSONS + MASTERS)
+def test_no_cell_is_excused_from_nbval(path):
+    assert not re.search("nbval|raises-exception", path.read_text(encoding="utf-8"), re.IGNORECASE)
+
+
+@each(LESSONS)
+def test_quoted_numbers_are_those_last_traced_to_the_outputs(path):
+    listed = (quoted.LISTS / f"{path.stem}.txt").read_text(encoding="utf-8")
+    assert quoted.listing(read(path)) == listed
+
+
+@each(LESSONS[:13])
+def test_exercises_follow_their_keys_and_every_solution_passed(path):
+    lesson, cells = int(path.name[:2]), read(path).cells
+    answers = [cell for _, cell in audit.code_cells(read(path)) if answer_calls(cell.source)]
+    names = [ast.literal_eval(answer_calls(cell.source)[0].args[0]) for cell in answers]
+    assert names == list(keys.by_lesson()[lesson])
+    assert all(cell.outputs[-1].data["text/plain"].startswith("✓") for cell in answers)
+
+    questions = [cell for cell in cells if cell.source.startswith("### Exercise")]
+    assert len(questions) == len(answers)
+    for number, question in enumerate(questions, start=1):
+        assert question.source.startswith(f"### Exercise {lesson}.{number}: ")
+        assert has_tag(question, "exercise")
+        assert "<summary>Hint</summary>" in question.source
+
+
+@each(LESSONS[1:13])
+def test_a_lesson_has_all_its_parts(path):
+    lesson, text, code = int(path.name[:2]), text_of(path), code_of(path)
+    for part in ("> **Objectives.**", "## Common mistakes", "### Formulas", "### Glossary"):
+        assert part in text
+    assert f"]({LESSONS[lesson + 1].name})" in read(path).cells[-1].source
+    assert "bh.cross_check(" in code
+    assert f"bh.tally({lesson})" in code
+    assert len(keys.by_lesson()[lesson]) >= (10 if lesson <= 7 else 6)
+    assert code.count("bh.show(") >= (6 if lesson <= 7 else 5)
+    assert ("bh.explore(" in code and "> **Predict.**" in text) == (lesson <= 7 or lesson == 9)
+
+
+def test_a_term_is_defined_in_one_lesson_only():
+    glossaries = "\n".join(text_of(path).partition("### Glossary")[2] for path in LESSONS)
+    terms = Counter(term.casefold() for term in re.findall(r"^- \*\*(.+?)\*\*:", glossaries, re.M))
+    assert len(terms) > 50
+    assert [term for term, times in terms.items() if times > 1] == []

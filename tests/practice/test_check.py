@@ -1,0 +1,152 @@
+"""What a student may type, and what they are told."""
+
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import byhand as bh
+from byhand import practice
+from byhand.practice import mark
+
+R = 0.826343578350971  # education and income, from R
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        R,
+        0.83,
+        0.826,
+        0.8264,
+        np.float32(0.83),
+        Fraction(826, 1000),
+        [R],
+        (R,),
+        np.array([[R]]),
+        pd.Series([R], index=["r"]),
+    ],
+    ids=repr,
+)
+def test_a_right_number_in_any_ordinary_form(answer):
+    assert mark("income-r", answer).status == "right"
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "says"),
+    [
+        (0.8, "nearly", "rounding"),
+        (0.82, "nearly", "within 1%"),
+        (82.6, "nearly", "percentage"),
+        ("82.6%", "nearly", "percentage"),
+        ("0.826", "nearly", "text"),
+        (-R, "wrong", "sign"),
+        (None, "wrong", "`return`"),
+        (np.nan, "wrong", "missing value"),
+        (pd.Series([R, R]), "wrong", "2 values"),
+        (pd.Series([R]).mean, "wrong", "brackets"),
+        (True, "wrong", "`bool`"),
+        (..., "blank", "`...`"),
+    ],
+    ids=repr,
+)
+def test_says_what_the_trouble_is(answer, status, says):
+    feedback = mark("income-r", answer)
+    assert feedback.status == status
+    assert says in feedback.message
+
+
+@pytest.mark.parametrize(
+    "answer", [(0.334, 0.876), [0.876, 0.334], pd.DataFrame([[0.3341, 0.8765]])]
+)
+def test_an_interval_in_any_ordinary_form(answer):
+    assert mark("income-interval", answer).status == "right"
+
+
+def test_small_p_values_are_compared_relatively():
+    assert mark("income-p", 0.0032).status == "right"
+    assert mark("income-p", 0.0016).mistakes == ("one tail",)
+    assert [mark("income-p", p).status for p in (0, 1e-9, 0.0035)] == ["wrong"] * 3
+
+
+@pytest.mark.parametrize("answer", ["c", "C", " (c) ", "c.", ["c"], np.str_("c")])
+def test_a_choice_in_either_case(answer):
+    assert mark("match-the-correlation", answer).status == "right"
+
+
+def test_a_function_is_told_how_it_failed():
+    def fails(x, y):
+        return x["speed"]
+
+    assert "KeyError" in mark("correlation-function", fails).message
+    assert "same result" in mark("correlation-function", lambda x, y: 0.9387).message
+    assert "TypeError" in mark("correlation-function", lambda x: 1).message
+    assert "no brackets" in mark("correlation-function", 0.94).message
+    assert mark("correlation-function", lambda x, y: x.cov(y)).mistakes == ("the covariance",)
+
+
+def test_a_function_that_changes_its_arguments_does_no_harm():
+    def correlation(x, y):
+        x -= x.mean()
+        return x.corr(y)
+
+    assert mark("correlation-function", correlation).status == "right"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "income-r",
+        "income-interval",
+        "read-the-matrix",
+        "correlation-function",
+        "which-axis",
+        "nope",
+        3,
+    ],
+)
+@pytest.mark.parametrize(
+    "answer",
+    [
+        object(),
+        {},
+        {"a": 1},
+        [],
+        "",
+        1j,
+        10**400,
+        np.inf,
+        pd.NA,
+        pd.NaT,
+        b"a",
+        range(3),
+        exit,
+        [[1], [2, "x"]],
+        np.array([]),
+        5e-324,
+    ],
+    ids=lambda answer: type(answer).__name__,
+)
+def test_never_raises(name, answer, capsys):
+    bh.check(name, answer)
+    assert capsys.readouterr().out.startswith("✗")
+
+
+def test_the_tally_counts_each_exercises_latest_answer(capsys, monkeypatch):
+    monkeypatch.setattr(practice, "_latest", {})
+    bh.check("mean-speed", 1)
+    bh.check("mean-speed", 101.875)
+    bh.check("speed-sd-bug", 1)
+    bh.tally(0)
+    assert capsys.readouterr().out.splitlines()[-1] == (
+        "1 of 4 exercises done. To look at again: 0.2. To do: 0.3, 0.4."
+    )
+
+
+def test_a_solution_shows_the_lessons_own_code_and_explanation(capsys):
+    bh.solution("income-r")
+    shown = capsys.readouterr().out
+    assert "z_income = z_scores" in shown
+    assert "$r = 0.83$" in shown
+    assert "bh.check" not in shown
