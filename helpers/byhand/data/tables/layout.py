@@ -18,7 +18,8 @@ TAIL_ROWS = 20
 VALUES = ("number", "date")
 
 TITLE = re.compile(
-    r"#\s|```|.*:( |$)|(title|source|export|generated|created|downloaded|report|author)(ed)?( \w+)?$",
+    r"#\s|```|.*:( |$)|"
+    r"(title|source|export|generated|created|downloaded|report|author)(ed)?( \w+)?$",
     re.IGNORECASE,
 )
 UNIT = re.compile(
