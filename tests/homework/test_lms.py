@@ -1,3 +1,4 @@
+import csv
 import json
 import zipfile
 from datetime import datetime
@@ -164,6 +165,14 @@ def test_moodle_worksheet_and_feedback(room, text, grade):
     with zipfile.ZipFile(room.results / "moodle-feedback.zip") as archive:
         parts = [name.split("/")[0].split("_")[1:4] for name in archive.namelist()]
     assert parts == [["11", "assignsubmission", "file"], ["12", "assignsubmission", "file"]]
+
+
+def test_a_moodle_worksheet_with_its_columns_rearranged(room):
+    rows = [",".join(f'"{cell}"' for cell in row[::-1]) for row in csv.reader(ENGLISH.splitlines())]
+    files = {"Ann_11_assignsubmission_file/hw04.ipynb": room.work("ab1", note=None, picture=None)}
+    ann, _ = room.grade(files, gradebook=export(room, "\n".join(rows)))
+    assert (ann["student_id"], ann["late"], ann["notes"]) == ("ab1", "late", "")
+    assert [row["Grade"] for row in room.table("moodle-grades.csv")] == ["7", ""]
 
 
 @pytest.mark.parametrize("lms", ["canvas", "moodle", "blackboard", "brightspace"])

@@ -56,7 +56,7 @@ class Assignment:
     questions: list[Question]
     variables: list[str]  # the names of the tables
     tables: list[dict]
-    program: list[str]  # the master's code, for following a student's own answers through
+    program: list[str]  # the master's imports, then its cells, for follow-through
     issued_cells: list[str]  # digests, to tell what a student has added or changed
     mistakes: list[list[str]]  # name and explanation
     samples: dict[str, Sample]  # by the fingerprint of their data, in the order of the pool

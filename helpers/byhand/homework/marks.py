@@ -96,6 +96,8 @@ class Marks:
             raise ByhandError(f"{self.path} needs a row of column names: {', '.join(NEEDED)}.")
 
     def _add(self, row: dict[str, str]) -> None:
+        if not (row["student"] and row["question"]):
+            raise ByhandError("a mark needs both a student and a question.")
         if (sheets.number(row.pop("format", "")) or 0) > FORMAT:
             raise ByhandError("this was written by a later release of byhand. Please upgrade.")
         student, question, typed = (row.pop(column) for column in NEEDED)

@@ -22,14 +22,14 @@ class Pool:
     def __init__(self, master: Master) -> None:
         self.master = master
         hw, variables = solving.set_up(master)
-        self.imports = "\n".join(master.imports)
+        imports = "\n".join(master.imports)
         self.assignment = Assignment(
             name=hw.name,
             title=master.title,
             questions=[],
             variables=variables,
             tables=hw.tables,
-            program=[self.imports, *(cell.code for cell in master.cells if cell.computes)],
+            program=[imports, *(cell.code for cell in master.cells if cell.computes)],
             issued_cells=[],
             mistakes=[],
             samples={},
@@ -87,9 +87,7 @@ class Pool:
         return []
 
     def solve(self, seed: int, whole: bool = False) -> solving.Quiet:
-        dealt = recorder.deal(self.assignment.name, seed, self.assignment.tables)
-        tables = dict(zip(self.assignment.variables, dealt, strict=True))
-        return solving.solve(self.master, self.assignment.name, tables, self.imports, whole)
+        return solving.solve(self.master, self.assignment, seed, whole)
 
     def _place(self, name: str, why: str) -> int:
         if (name, why) not in self._places:

@@ -14,6 +14,7 @@ CANVAS_COLUMNS = (
     *("Integration ID", "Root Account", "Section"),
 )
 CANVAS_ASSIGNMENT = re.compile(r"(.*?)[\s_]*\(\d+\)")
+MOODLE_PERSONAL = ("username", "idnumber", "emailaddress", "status")
 PARTICIPANT = re.compile(r"\D+?(\d+)")
 
 
@@ -130,7 +131,7 @@ def _moodle(header: list[str], rows: list[list[str]], wanted: str | None) -> Ros
         at for at in used if len({row[at] for row in rows}) == 1 and sheets.number(rows[0][at])
     ]
     maximum = (
-        headings.index("maximumgrade") if "maximumgrade" in headings else max(shared, default=0)
+        headings.index("maximumgrade") if "maximumgrade" in headings else max(shared, default=None)
     )
     if sheets.heading(wanted or "grade") in headings:
         column = headings.index(sheets.heading(wanted or "grade"))
@@ -138,14 +139,19 @@ def _moodle(header: list[str], rows: list[list[str]], wanted: str | None) -> Ros
         column = maximum - 1
     else:
         raise ByhandError(f"Say which column holds the grade with --column. {suggest('', header)}")
-    out_of = sheets.number(rows[0][maximum]) if rows and maximum else None
+    maxima = (sheets.number(row[maximum]) for row in rows if maximum is not None)
+    out_of = next(filter(None, maxima), None)
     if rows and not out_of:
         raise ByhandError("The worksheet has no maximum grade. Set the assignment to use points.")
     name = headings.index("fullname") if "fullname" in headings else used[1]
+    if "identifier" in headings:
+        personal = [at for at in used if headings[at] in MOODLE_PERSONAL]
+    else:
+        personal = [at for at in used[2:] if at < column]
     people: list[Person | None] = []
     for row in rows:
-        about = [row[at] for at in used if at < column and at not in (first, name)]
-        late = any(re.search(r"\blate\b", cell, re.IGNORECASE) and " " in cell for cell in about)
+        about = [row[at] for at in personal]
+        late = any(re.search(r"\slate\b", cell, re.IGNORECASE) for cell in about)
         logins = _logins([cell for cell in about if " " not in cell])
         people.append(Person(PARTICIPANT.findall(row[first])[0], row[name], logins, late))
     kept = [[row[at] for at in used] for row in rows]

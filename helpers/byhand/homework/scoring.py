@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from byhand.homework import solving
 from byhand.homework.assignment import Assignment, Expected, Question, agrees
+from byhand.homework.following import follow
 from byhand.homework.submission import Work
 from byhand.practice.marking import mark_number
 
@@ -96,7 +96,7 @@ class Scorer:
             return [UNFOLLOWED]
         sample = self.assignment.samples[data]
         own = {one.question.name: one.given for one in outcomes}
-        targets = solving.follow(self.assignment, sample.seed, own)
+        targets = follow(self.assignment, sample.seed, own)
         followed = [
             one
             for one in open_to_it
@@ -138,7 +138,7 @@ class Scorer:
     def _program_works(self) -> bool:
         """The key is stored, but this code runs on whatever libraries are installed now."""
         sample = next(iter(self.assignment.samples.values()))
-        found = solving.follow(self.assignment, sample.seed, {})
+        found = follow(self.assignment, sample.seed, {})
         return all(
             found.get(name) is not None and self._fits(found[name], one.right, one.within)
             for name, one in sample.answers.items()

@@ -2,7 +2,9 @@
 
 import csv
 import io
+import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -50,9 +52,11 @@ def heading(cell: str) -> str:
 
 def number(cell: str) -> float | None:
     """Marks are small, so a comma in one can only be a decimal mark."""
-    return (
-        float(cell.replace(",", ".")) if re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)", cell) else None
-    )
+    try:
+        value = float(unicodedata.normalize("NFKC", cell).replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
 
 
 def points(value: float | None) -> str:

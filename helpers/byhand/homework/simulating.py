@@ -12,6 +12,7 @@ from byhand.errors import ByhandError
 from byhand.homework import recorder, sheets, solving
 from byhand.homework.assignment import Assignment, Question, write_whole
 from byhand.homework.collecting import SIMULATED
+from byhand.homework.following import follow
 from byhand.homework.issuing import MASTER
 from byhand.homework.master import name_of, read_master
 from byhand.homework.packing import new_zip
@@ -61,11 +62,8 @@ class Simulator:
         self.asks = {
             cell.solved: list(map(name_of, cell.calls)) for cell in master.cells if cell.calls
         }
-        self.models = []
-        for sample in list(made.samples.values())[:MODELS]:
-            dealt = recorder.deal(made.name, sample.seed, made.tables)
-            tables = dict(zip(made.variables, dealt, strict=True))
-            self.models.append(solving.solve(master, made.name, tables, made.program[0], True))
+        seeds = self.told["pool"][:MODELS]
+        self.models = [solving.solve(master, made, seed, whole=True) for seed in seeds]
 
     def right_answers(self, student_id: str) -> dict[str, Any]:
         sample = self.assignment.samples[self.assignment.fingerprint_for(student_id)]
@@ -89,7 +87,7 @@ class Simulator:
                 given[name] = _wrong(question, right[name], known, chance)
                 if question.kind in ("number", "interval"):
                     own = {one: given[one] for one in sample.answers if one in given}
-                    followed = solving.follow(self.assignment, sample.seed, own)
+                    followed = follow(self.assignment, sample.seed, own)
                     right |= {one: value for one, value in followed.items() if value is not None}
         return given
 
