@@ -1,0 +1,44 @@
+# From this folder: conda env create -f environment.yml, then conda activate byhand
+name: byhand
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - chardet>=7.4
+  - hypothesis>=6.130
+  - ipykernel>=6.29
+  - ipython>=8.20
+  - jinja2>=3.1
+  - jupyterlab>=4.4
+  - markdown-it-py>=4
+  - matplotlib>=3.10
+  - mdit-py-plugins>=0.5
+  - nbclient>=0.10
+  - nbconvert>=7.16
+  - nbformat>=5.10
+  - nbval>=0.11
+  - numpy>=2.2
+  - openpyxl>=3.1
+  - pandas>=3.0
+  - pillow>=11
+  - pygments>=2.18
+  - pytest-xdist>=3.6
+  - pytest>=8.3
+  - python-calamine>=0.4
+  - pyyaml>=6
+  - rich>=14
+  - scipy>=1.15
+  - seaborn>=0.13.2
+  - statsmodels>=0.14.6
+  - typer>=0.16
+  - pip
+  - pip:
+      - axe-playwright-python>=0.1.8
+      - math-core>=0.9
+      - mypy>=1.15
+      - playwright>=1.50
+      - ruff>=0.12
+      - turbohtml>=1.16
+      - -e .

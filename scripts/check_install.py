@@ -1,0 +1,93 @@
+"""Install the course as a user would, away from this checkout, and use every command.
+
+python -m scripts.check_install wheel    from a wheel built here
+python -m scripts.check_install git      from this repository's last commit, by its URL
+"""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from byhand import course
+
+
+def run(*command: object, folder: Path) -> str:
+    words = [str(word) for word in command]
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(
+        words, cwd=folder, env=environment, capture_output=True, encoding="utf-8", check=False
+    )
+    if done.returncode:
+        sys.exit(f"{' '.join(words)} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def expect(what: str, holds: bool) -> None:
+    print(f"{'ok' if holds else 'FAILED'}: {what}", flush=True)
+    if not holds:
+        sys.exit(1)
+
+
+def install(way: str, folder: Path) -> Path:
+    """Returns the new environment's folder of programs."""
+    uv = [sys.executable, "-m", "uv"]
+    source = f"byhand @ git+{course.ROOT.as_uri()}"
+    if way == "wheel":
+        run(*uv, "build", "--wheel", "--out-dir", folder, course.ROOT, folder=folder)
+        source = str(next(folder.glob("*.whl")))
+    run(*uv, "venv", "--python", sys.executable, "env", folder=folder)
+    pins = (course.ROOT / "requirements.txt").as_uri()
+    options = ["--python", "env", "--compile-bytecode", "--constraint", pins]
+    run(*uv, "pip", "install", *options, source, folder=folder)
+    return folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+
+
+def use(programs: Path, folder: Path) -> None:
+    def byhand(*words: str) -> str:
+        return run(programs / "byhand", *words, folder=folder)
+
+    lessons = len(course.lessons())
+    byhand("lab", "mes leçons", "--no-launch")
+    copies = sorted((folder / "mes leçons").glob("*.ipynb"))
+    expect("lab copies every lesson", len(copies) == lessons)
+    run(programs / "jupyter-execute", "--inplace", copies[4], folder=folder)
+    expect("a lesson runs to its end", "exercises done" in copies[4].read_text(encoding="utf-8"))
+
+    (folder / "données.csv").write_text("x;y\n1;2,5\n2;4,5\n3;5,5\n4;8,5\n", encoding="utf-8")
+    columns = ("report", "données.csv", "--x", "x", "--y", "y")
+    expect(
+        "report finds the slope", round(json.loads(byhand(*columns, "--json"))["slope"], 9) == 1.9
+    )
+    byhand(*columns, "--out", "résumé.html")
+    expect("report writes a page", "<img" in (folder / "résumé.html").read_text(encoding="utf-8"))
+
+    byhand("handouts", "--out", "à lire")
+    expect("handouts renders every lesson", len(list(folder.glob("à lire/[01]*.html"))) == lessons)
+
+    byhand("assign", "04", "--out", "devoir 4")
+    byhand("simulate", "devoir 4", "--students", "12", "--out", "rendus é.zip")
+    byhand("grade", "devoir 4", "rendus é.zip")
+    with (folder / "devoir 4/results/gradebook.csv").open(encoding="utf-8-sig") as gradebook:
+        expect("grade lists a simulated class", len(list(csv.DictReader(gradebook))) == 12)
+
+    byhand("pack", "--out", "cours.zip")
+    packed = zipfile.ZipFile(folder / "cours.zip").namelist()
+    expect(
+        "pack holds the lessons alone", sum(name.endswith(".ipynb") for name in packed) == lessons
+    )
+
+
+def main() -> None:
+    if sys.argv[1:] not in (["wheel"], ["git"]):
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory(prefix="année scolaire ") as name:
+        use(install(sys.argv[1], Path(name)), Path(name))
+
+
+if __name__ == "__main__":
+    main()

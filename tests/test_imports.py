@@ -1,0 +1,46 @@
+"""Inside the package, imports point one way."""
+
+import ast
+
+import pytest
+
+from byhand import course
+
+LAYERS = [
+    {"course", "errors", "display", "units", "blanks"},
+    {"stats", "data"},
+    {"practice", "explorers", "figures", "crosscheck"},
+    {"handouts"},
+    {"homework", "report", "workbook"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+HEIGHT = {part: height for height, layer in enumerate(LAYERS) for part in layer}
+MODULES = sorted(path.relative_to(course.PACKAGE) for path in course.PACKAGE.rglob("*.py"))
+
+
+def imported(module):
+    for node in ast.walk(ast.parse((course.PACKAGE / module).read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def parts_used(module):
+    return {name.split(".")[1] for name in imported(module) if name.startswith("byhand.")}
+
+
+@pytest.mark.parametrize(
+    "part", sorted({module.parts[0].removesuffix(".py") for module in MODULES})
+)
+def test_no_part_imports_from_above(part):
+    modules = [module for module in MODULES if module.parts[0].removesuffix(".py") == part]
+    used = set().union(*map(parts_used, modules)) - {part}
+    assert {other for other in used if HEIGHT[other] > HEIGHT[part]} == set()
+
+
+def test_stats_knows_nothing_of_notebooks_plots_or_files():
+    names = {name for module in MODULES if module.parts[0] == "stats" for name in imported(module)}
+    outside = ("byhand.data", "byhand.course", "matplotlib", "nbformat", "IPython", "pathlib")
+    assert [name for name in names if name.startswith(outside)] == []
