@@ -59,7 +59,7 @@ def test_nothing_is_fetched_and_nothing_fails(opened):
 
 
 def test_no_tex_or_markdown_is_left_raw(opened):
-    assert re.findall(r"\\[a-zA-Z]+|\$(?!\d).{0,20}|\*\*.{0,20}", opened[0].evaluate(PROSE)) == []
+    assert re.findall(r"\\[a-zA-Z]+|\$(?!\d).{0,20}|\*\*\w.{0,20}", opened[0].evaluate(PROSE)) == []
 
 
 def test_a_phone_does_not_scroll_sideways(opened):

@@ -231,3 +231,5 @@ def _mark_conventions(fragment: Element) -> None:
     for table in fragment.select("table"):
         if [cell.text for cell in table.select("thead th")] == FORMULA_COLUMNS:
             table.add_class("formulas")
+            for command in table.select("code"):  # a chain of methods may wrap at its dots
+                command.set_inner_html(command.inner_html.replace(").", ")<wbr>."))
