@@ -11,16 +11,20 @@ import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 
+import byhand as bh
 from byhand import course
 from byhand.errors import ByhandError
-from byhand.homework import recorder
+from byhand.homework import Homework, recorder
 from byhand.homework.issuing import assign
 from byhand.homework.master import find_master, read_master
 from byhand.homework.simulating import Simulator
 from byhand.homework.student import student_notebook
+from byhand.practice.case import Case
+from byhand.practice.mistakes import CATALOGUE
 from tests.homework.classroom import Classroom
 from tests.homework.kernel import run, with_id
 
+MANUAL = course.ROOT / "docs" / "writing-homework.md"
 SETUP = """import byhand as bh
 from byhand.homework import Homework
 hw = Homework("trial")
@@ -88,6 +92,7 @@ def test_nothing_unmarked_reaches_students(issue):
         (["## Q", 'hw.number("r", 1, quantity="slop", x=x, y=y)'], "Did you mean 'slope'"),
         (["## Q", 'hw.number("r", x.corr(y), quantity="slope", x=x, y=y)'], "Check both"),
         (["## Q", 'hw.number("r", 1, wrong={1.0001: "Close."})'], "cannot tell 'Close'"),
+        (["## Q", 'hw.number("r", 1, quantity="prediction", x=x, y=y)'], "needs at="),
         (["## Q\n- (a) One", 'hw.choice("c", "b")'], "does not offer"),
         (['hw.require(x.corr(y) < 0, "r is negative")', "## Q", ASK_R], "r is negative"),
         (["z = x * 2", "# Given\nz.head()", "## Q", ASK_R], "uses 'z', which they are not given"),
@@ -145,6 +150,18 @@ golf = hw.sample(bh.load("golf"))"""
     assert (row["q_ci"], row["q_width"], row["status"], row["score"]) == ("0", "1", "marked", "1")
 
 
+@pytest.mark.parametrize("quantity", CATALOGUE)
+def test_every_quantity_in_the_catalogue_can_be_asked_for(quantity):
+    golf = bh.load("golf")
+    case = {"x": golf["speed"], "y": golf["distance"], "at": 103}
+    right = CATALOGUE[quantity].formula(Case.of(**case))
+    hw = Homework("trial")
+    (hw.interval if np.size(right) == 2 else hw.number)("q", right, quantity=quantity, **case)
+    assert hw.asked["q"].question.see.startswith(f"lesson {CATALOGUE[quantity].lesson}, ")
+    assert hw.asked["q"].wrong
+    assert f"`{quantity}`" in MANUAL.read_text(encoding="utf-8")
+
+
 def test_assigning_again_changes_nothing_and_new_wording_keeps_the_key(issue, tmp_path):
     def files():
         return {path: path.read_bytes() for path in (tmp_path / "out").glob("*/[at]*")}
@@ -176,7 +193,7 @@ def test_new_solutions_need_revise_and_new_data_or_questions_are_refused(issue, 
 
 
 def test_the_example_in_the_manual(tmp_path):
-    manual = (course.ROOT / "docs" / "writing-homework.md").read_text(encoding="utf-8")
+    manual = MANUAL.read_text(encoding="utf-8")
     blocks = re.findall(r"```(\w*)\n(.*?)\n```", manual, re.DOTALL)
     makers = {"markdown": new_markdown_cell, "python": new_code_cell}
     cells = [makers[kind](text) for kind, text in blocks if kind]

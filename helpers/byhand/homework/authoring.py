@@ -17,6 +17,7 @@ from byhand.practice.marking import wrong_values
 from byhand.practice.mistakes import CATALOGUE
 
 MOST_CELLS = 500_000
+NEED_A_NEW_X = ("prediction", "mean_interval", "prediction_interval")
 Section = tuple[int, str]
 
 
@@ -167,6 +168,8 @@ class Homework:
         names = [mistake.name for mistake in entry.mistakes]
         for unknown in ignore.difference(names):
             raise ByhandError(f"{quantity!r} has no mistake {unknown!r}. {suggest(unknown, names)}")
+        if quantity in NEED_A_NEW_X and "at" not in settings:
+            raise ByhandError(f"{name!r}: the {quantity} needs at=, the new value of x.")
         key = (tuple(x), tuple(y), *settings.items())
         case = self._cases.get(key) or self._cases.setdefault(key, Case.of(x, y, **settings))
         if entry.slack:

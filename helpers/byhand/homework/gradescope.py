@@ -2,12 +2,15 @@
 
 import ast
 import json
+import re
 import sys
+import tomllib
 import zipfile
 from datetime import datetime
 from importlib import metadata
 from pathlib import Path
 
+from byhand import course
 from byhand.errors import ByhandError
 from byhand.homework import inbox, packing, recorder
 from byhand.homework.assignment import KEY, Assignment, write_whole
@@ -17,10 +20,7 @@ from byhand.homework.roll import Student, is_among, settle
 from byhand.homework.scoring import Outcome, Scorer
 
 TEMPLATES = Path(__file__).parent / "templates"
-NEEDED = (
-    *("chardet", "jinja2", "matplotlib", "nbformat", "numpy"),
-    *("pandas", "python-calamine", "rich", "scipy"),
-)
+NOT_NEEDED = {"byhand", "anywidget", "jupyterlab", "nbconvert"}
 
 
 def write_autograder(folder: Path, assignment: Assignment) -> Path:
@@ -33,8 +33,10 @@ def write_autograder(folder: Path, assignment: Assignment) -> Path:
         for name in [getattr(node, "module", None) or node.names[0].name]
     }
     homes = metadata.packages_distributions()
-    wanted = {*NEEDED, *(one for name in imported for one in homes.get(name, []))}
-    pins = [f"{name}=={metadata.version(name)}\n" for name in sorted(wanted - {"byhand"})]
+    project = tomllib.loads((course.ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    wanted = {re.split(r"[^\w-]", line)[0] for line in project["project"]["dependencies"]}
+    wanted.update(one for name in imported for one in homes.get(name, []))
+    pins = [f"{name}=={metadata.version(name)}\n" for name in sorted(wanted - NOT_NEEDED)]
     path = folder / "gradescope-autograder.zip"
     with packing.new_zip(path) as archive:
         for name in ("setup.sh", "run_autograder"):

@@ -103,7 +103,8 @@ def _canvas_column(header: list[str], made: Assignment, wanted: str | None) -> i
         spelt = sheets.heading(wanted)
         fits = [at for at in titles if spelt in map(sheets.heading, (titles[at], header[at]))]
     else:
-        ours = (f" {_words(made.name)} ", f" {_words(made.title.partition(':')[0])} ")
+        names = {_words(made.name), _words(made.title.partition(":")[0])} - {"hw"}
+        ours = [f" {name} " for name in names]
         fits = [at for at in titles if any(one in f" {_words(titles[at])} " for one in ours)]
     if len(fits) == 1:
         return fits[0]

@@ -17,6 +17,8 @@ from byhand.homework.master import CALLS, Cell, Master
 
 TEMPLATES = Path(__file__).parent / "templates"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+# With the second, Run All goes on past an error, and does not wipe the answers below it.
+ANSWER_TAGS = ("answer", "raises-exception")
 NEEDS_BYHAND = re.compile(r"\bbyhand\b")
 WRITING_ROOM = '"""\n\n"""'
 
@@ -39,7 +41,7 @@ def student_notebook(master: Master, assignment: Assignment, solved: bool = Fals
         elif solved and cell.is_code and cell.role in ("answer", "private"):
             cells.append(new_code_cell(cell.solved))
         elif cell.role == "answer":
-            cells.append(new_code_cell(_blank(cell), metadata={"tags": ["answer"]}))
+            cells.append(new_code_cell(_blank(cell), metadata={"tags": list(ANSWER_TAGS)}))
         if cell.role in ("given", "answer"):
             known |= _names(cell.code if cell.role == "given" else cells[-1].source)[0]
     cells += [_text("closing.md"), new_code_cell("hw.finish()")]
