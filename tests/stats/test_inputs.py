@@ -57,6 +57,7 @@ def test_numbers_in_any_form_are_numbers(x):
     [
         [*X, None],
         [*X, np.nan],
+        [*(10**18 + value for value in X), None],
         pd.array([*X, pd.NA], dtype="Int64"),
         [*map(str, X), " "],
         np.ma.masked_equal([*X, -99], -99),

@@ -185,3 +185,39 @@ def test_intervals_cover_about_as_often_as_they_claim(coefficient):
     truth = draw(200_000).r
     intervals = [draw(80).ci() for _ in range(400)]
     assert 0.92 < np.mean([low < truth < high for low, high in intervals]) < 0.98
+
+
+def test_phis_interval_allows_for_a_nearly_empty_cell():
+    low, high = bh.phi(x=[0] * 90 + [1] * 10, y=[1] * 5 + [0] * 95).ci()
+    assert low < 0 < high
+
+
+@pytest.mark.parametrize("coefficient", [bh.spearman, bh.kendall, bh.phi])
+def test_perfect_agreement_has_no_interval(coefficient):
+    result = coefficient(x=[0, 0, 0, 1, 1, 1], y=[2, 2, 2, 5, 5, 5])
+    assert np.isnan(result.ci()).all()
+    assert "agreement is perfect" in repr(result)
+
+
+@pytest.mark.parametrize("coefficient", [bh.spearman, bh.kendall])
+@pytest.mark.parametrize("n", [9, 500])
+def test_an_approximate_p_is_never_less_than_the_ties_allow(coefficient, n):
+    one_differs = [0] * (n - 1) + [1]
+    assert coefficient(x=one_differs, y=one_differs).p == approx(1 / n)
+
+
+@pytest.mark.parametrize(
+    "x",
+    [range(5), 100_000 + np.arange(5) / 10, pd.date_range("2024-03-01 07:00", periods=5, freq="h")],
+)
+def test_rounding_in_evenly_spaced_values_splits_no_ties(x):
+    assert bh.permutation_test(x=x, y=[80, 85, 70, 90, 85]).p == approx(0.7)
+
+
+def test_times_a_microsecond_apart_stay_apart():
+    times = pd.date_range("2024-03-01 07:00", periods=9, freq="us")
+    assert bh.regress(x=times, y=range(9)).slope == approx(86_400e6, rel=1e-5)
+
+
+def test_rounding_is_not_reported_as_a_slope():
+    assert "the same" in bh.regress(x=[0.1, 0.2, 0.3], y=[1, 2, 1]).interpret()

@@ -51,6 +51,8 @@ def coefficient(r: float) -> str:
 
 
 def coefficients(bounds: tuple[float, float]) -> str:
+    if math.isnan(bounds[0]):  # the ranks or groups agree perfectly
+        return "-"
     shown = [coefficient(bound) for bound in bounds]
     return " to ".join(shown if shown[0] != shown[1] else [f"{bound:.4f}" for bound in bounds])
 

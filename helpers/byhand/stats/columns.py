@@ -19,7 +19,7 @@ DAY = pd.Timedelta(days=1)
 
 class Numbers(NamedTuple):
     values: Floats
-    origin: int = 0  # taken off integers too large for a float to tell apart
+    origin: int = 0  # taken off dates and huge integers, which floats could not tell apart
     unit: str | None = None
     is_date: bool = False
     groups: tuple[Any, ...] = ()  # what 0 and 1 stand for
@@ -40,7 +40,8 @@ def as_column(given: Any, label: str) -> Column:
         )
     if getattr(given, "ndim", 1) != 1:
         raise DataError(f"{label} has shape {given.shape}. Give a single column.")
-    series = pd.Series(given)
+    has_none = isinstance(given, list | tuple) and any(value is None for value in given)
+    series = pd.Series(given, dtype=object if has_none else None)  # None would make integers floats
     # Only a Series that the user made has row labels worth comparing with another's.
     return series.to_numpy() if isinstance(series.dtype, np.dtype) else _Unlabelled(series)
 
@@ -65,8 +66,12 @@ def as_numbers(column: Column, label: str, scale: Scale = "numbers") -> Numbers:
     if isinstance(dtype, pd.CategoricalDtype):
         return _from_categories(series, label, scale)
     if dtype.kind == "M":
-        days = (series - pd.Timestamp("1970-01-01", tz="UTC" if series.dt.tz else None)) / DAY
-        return Numbers(days.to_numpy(np.float64), unit="days", is_date=True)
+        elapsed = series - pd.Timestamp("1970-01-01", tz="UTC" if series.dt.tz else None).as_unit(
+            "s"
+        )
+        first_day = elapsed.min().days if elapsed.notna().any() else 0
+        days = (elapsed - np.timedelta64(first_day, "D")) / DAY
+        return Numbers(days.to_numpy(np.float64), first_day, "days", is_date=True)
     if dtype.kind == "m":
         return Numbers((series / DAY).to_numpy(np.float64), unit="days")
     if dtype.kind == "c":
@@ -116,7 +121,7 @@ def _from_categories(series: pd.Series, label: str, scale: Scale) -> Numbers:
 def _from_objects(series: pd.Series, label: str) -> Numbers:
     if pd.api.types.infer_dtype(series) in ("date", "datetime"):
         return as_numbers(pd.to_datetime(series, utc=True), label)
-    cells = series.astype(object).map(_tidy)
+    cells = pd.Series([_tidy(cell) for cell in series], dtype=object)
     numbers = pd.to_numeric(cells, errors="coerce", dtype_backend="numpy_nullable")
     unread = (numbers.isna() & cells.notna()).to_numpy()
     if unread.any():

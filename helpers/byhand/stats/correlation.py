@@ -13,9 +13,14 @@ from byhand.errors import DataError, suggest
 from byhand.stats import probability, results
 from byhand.stats.centring import Centred, centre, centre_values, correlate, ranks, residuals_of
 from byhand.stats.inputs import Pairs, pairs
-from byhand.stats.probability import MOST_ROWS_FOR_EXACT_P, all_orders, count_as_extreme
+from byhand.stats.probability import (
+    MOST_ROWS_FOR_EXACT_P,
+    all_orders,
+    count_as_extreme,
+    tie_tolerance,
+)
 
-EXACT = "exact, over every order of the rows"
+EXACT = "exact, over every pairing"
 T_TEST = "t test on n - 2 degrees of freedom"
 
 
@@ -46,9 +51,13 @@ class Correlation(results.Result):
         return f"{self.name}: {self.x_name} and {self.y_name}"
 
     def _rows(self) -> list[tuple[str, str]]:
+        low, high = self.ci()
+        interval = (
+            "none, as agreement is perfect" if math.isnan(low) else f"{low:.3f} to {high:.3f}"
+        )
         return [
             ("coefficient", f"{round(self.r, 4) + 0.0:.4f}"),
-            ("95% confidence interval", "{:.3f} to {:.3f}".format(*self.ci())),
+            ("95% confidence interval", interval),
             ("p", results.p_value(self.p)),
             ("p from", self.method),
             ("n", results.count(self.n, self.n_dropped)),
@@ -66,30 +75,39 @@ def pearson(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
 def spearman(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
     """Pearson's r of the ranks. The interval uses Bonett and Wright's standard error."""
     both = pairs(x, y, data, "ordered", "ordered")
-    rank_x, rank_y = centre_values(ranks(both.x.values)), centre_values(ranks(both.y.values))
+    ranked = ranks(both.x.values), ranks(both.y.values)
+    rank_x, rank_y = map(centre_values, ranked)
     r, p = _r_and_p(rank_x, rank_y)
-    method = T_TEST
+    p, method = max(p, probability.smallest_possible_p(*ranked)), T_TEST
     if both.n <= MOST_ROWS_FOR_EXACT_P:
         p, method = exact_p(rank_x, rank_y), EXACT
-    return _result("Spearman's correlation", both, r, p, method, _se_z(1 + r**2 / 2, both.n - 3))
+    se_z = _unless_perfect(r, _se_z(1 + r**2 / 2, both.n - 3))
+    return _result("Spearman's correlation", both, r, p, method, se_z)
 
 
 def kendall(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
     """Tau-b: concordant less discordant pairs. The interval uses Fieller's standard error."""
     both = pairs(x, y, data, "ordered", "ordered")
+    rank_x, rank_y = ranks(both.x.values), ranks(both.y.values)
     if both.n <= MOST_ROWS_FOR_EXACT_P:
         first, second = np.triu_indices(both.n, k=1)
-        rank_x, rank_y = ranks(both.x.values), ranks(both.y.values)[all_orders(both.n)]
+        orders_y = rank_y[all_orders(both.n)]
         up_x = np.sign(rank_x[second] - rank_x[first])
-        up_y = np.sign(rank_y[:, second] - rank_y[:, first])
+        up_y = np.sign(orders_y[:, second] - orders_y[:, first])
         taus = up_y @ up_x / math.sqrt((up_x @ up_x) * (up_y[0] @ up_y[0]))
-        tau, p, method = taus[0], count_as_extreme(taus, taus[0]) / len(taus), EXACT
+        tau, p, method = (
+            taus[0],
+            count_as_extreme(taus, taus[0], tie_tolerance()) / len(taus),
+            EXACT,
+        )
     else:
         from scipy.stats import kendalltau  # slow to import, but counts pairs in n log n steps
 
-        tau, p = kendalltau(both.x.values, both.y.values, method="asymptotic")
+        tau, p = kendalltau(rank_x, rank_y, method="asymptotic")
+        p = max(p, probability.smallest_possible_p(rank_x, rank_y))
         method = "normal approximation, allowing for ties"
-    return _result("Kendall's tau-b", both, float(tau), float(p), method, _se_z(0.437, both.n - 4))
+    se_z = _unless_perfect(tau, _se_z(0.437, both.n - 4))
+    return _result("Kendall's tau-b", both, float(tau), float(p), method, se_z)
 
 
 def point_biserial(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
@@ -133,7 +151,7 @@ def exact_p(x: Centred, y: Centred) -> float:
     """The share of all orders of y whose |r| is at least the observed one."""
     products = y.deviations[all_orders(len(y.deviations))] @ x.deviations
     rs = products / math.sqrt(x.sum_of_squares * y.sum_of_squares)
-    return count_as_extreme(rs, rs[0]) / len(rs)
+    return count_as_extreme(rs, rs[0], tie_tolerance(x, y)) / len(rs)
 
 
 def _r_and_p(x: Centred, y: Centred) -> tuple[float, float]:
@@ -150,15 +168,22 @@ def _se_z(numerator: float, denominator: int) -> float:
     return math.sqrt(numerator / denominator) if denominator > 0 else math.inf
 
 
+def _unless_perfect(r: float, se_z: float) -> float:
+    """Ranks or groups can agree perfectly by luck, so an interval from 1 to 1 would be false."""
+    return math.nan if abs(r) > 1 - 1e-12 else se_z
+
+
 def _se_z_from_moments(x: Centred, y: Centred, r: float) -> float:
     """The delta method, since Fisher's 1 / sqrt(n - 3) assumes normal data and 0/1 data are not."""
     n = len(x.deviations)
-    if n == 3 or abs(r) > 1 - 1e-12:
-        return math.inf  # with no scatter there is nothing to estimate the error from
+    fishers = _unless_perfect(r, _se_z(1, n - 3))
+    if not math.isfinite(fishers):
+        return fishers
     z_x = x.deviations / math.sqrt(x.sum_of_squares / n)
     z_y = y.deviations / math.sqrt(y.sum_of_squares / n)
     pull = z_x * z_y - r / 2 * (z_x**2 + z_y**2)
-    return math.sqrt(float(pull @ pull) / n / (n - 3)) / (1 - r**2)
+    # The moments say too little when a group or a cell is nearly empty, so Fisher's is the floor.
+    return fishers * max(1.0, math.sqrt(float(pull @ pull) / n) / (1 - r**2))
 
 
 def _is_measured(column: pd.Series, order_is_enough: bool) -> bool:

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from byhand.stats.centring import Centred
 from byhand.stats.columns import Floats
 from byhand.stats.inputs import require_level
 
 # 8 rows have 40,320 orders, few enough to try them all.
 MOST_ROWS_FOR_EXACT_P = 8
 # Two orders with the same true statistic can differ in the last bits, and must count as a tie.
-TIE_TOLERANCE = 1e-12
+TIE_TOLERANCE = (1e-12, 1e-6)  # at least, and at most
 
 
 def t_ratio(estimate: float, standard_error: float) -> float:
@@ -49,5 +50,21 @@ def all_orders(n: int) -> NDArray[np.int8]:
     return np.array(list(permutations(range(n))), dtype=np.int8)
 
 
-def count_as_extreme(correlations: Floats, observed: float) -> int:
-    return int(np.count_nonzero(np.abs(correlations) >= abs(observed) - TIE_TOLERANCE))
+def tie_tolerance(*variables: Centred) -> float:
+    """Values such as 100000.1 were rounded before we saw them, and far from 0 that counts."""
+    far = sum(abs(v.first) * math.sqrt(len(v.deviations) / v.sum_of_squares) for v in variables)
+    return min(TIE_TOLERANCE[0] + 1e-15 * far, TIE_TOLERANCE[1])
+
+
+def count_as_extreme(correlations: Floats, observed: float, tolerance: float) -> int:
+    return int(np.count_nonzero(np.abs(correlations) >= abs(observed) - tolerance))
+
+
+def smallest_possible_p(*ranked: Floats) -> float:
+    """The share of orders that only swap tied values, and so must give the observed statistic.
+
+    With heavy ties or perfect agreement, an approximate p can fall far below this.
+    """
+    tie_sizes = (np.bincount(ranks.astype(np.intp)) for ranks in ranked)
+    log_orders = max(float(special.gammaln(sizes[sizes > 1] + 1).sum()) for sizes in tie_sizes)
+    return math.exp(log_orders - math.lgamma(len(ranked[0]) + 1))

@@ -178,7 +178,8 @@ class Fit(results.Result):
         if not (isinstance(k, int | float | np.number) and 0 < k < math.inf):
             raise DataError(f"k is a difference in x, so it must be a positive number, not {k!r}.")
         x, y = _in_words(self._pairs.x, x_unit), _in_words(self._pairs.y, y_unit)
-        return results.Text(wording.slope_sentence(self.slope, k, x, y, self._pairs.x.is_date))
+        slope = self.slope if abs(self.r) > 1e-12 else 0.0  # anything less is rounding
+        return results.Text(wording.slope_sentence(slope, k, x, y, self._pairs.x.is_date))
 
     def _line_at(self, deviations: Floats) -> Floats:
         return self._pairs.y.origin + self._y.mean + self.slope * self._x.scale * deviations

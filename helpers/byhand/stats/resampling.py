@@ -14,7 +14,7 @@ from byhand.stats.centring import centre, correlate
 from byhand.stats.columns import Floats
 from byhand.stats.correlation import EXACT, exact_p
 from byhand.stats.inputs import pairs, require_level
-from byhand.stats.probability import MOST_ROWS_FOR_EXACT_P, count_as_extreme
+from byhand.stats.probability import MOST_ROWS_FOR_EXACT_P, count_as_extreme, tie_tolerance
 from byhand.stats.regression import regress
 
 STATISTICS = ("slope", "intercept", "r")
@@ -137,10 +137,10 @@ def permutation_test(
     random = np.random.default_rng(seed)
     weights = centred_x.deviations / math.sqrt(centred_x.sum_of_squares * centred_y.sum_of_squares)
     shuffled = np.tile(centred_y.deviations, (sizes[0], 1))
-    extreme = 0
+    extreme, tolerance = 0, tie_tolerance(centred_x, centred_y)
     for size in sizes:
         random.permuted(shuffled[:size], axis=1, out=shuffled[:size])
-        extreme += count_as_extreme(shuffled[:size] @ weights, r)
+        extreme += count_as_extreme(shuffled[:size] @ weights, r, tolerance)
     # The observed order is one of the possible ones, so p is never 0.
     p = (extreme + 1) / (n_resamples + 1)
     return PermutationTest(r, p, f"{n_resamples:,} random shuffles", both.n, both.n_dropped)
