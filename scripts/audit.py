@@ -11,6 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from byhand.blanks import answer_calls
+from byhand.practice.variables import THROWAWAY
 from scripts.quoted import quotes
 
 Problems = Iterator[str]
@@ -83,11 +84,17 @@ def unsupported_numbers(notebook: NotebookNode, path: Path) -> Problems:
 def reliance_on_answers(notebook: NotebookNode, path: Path) -> Problems:
     """A student may leave any answer blank, or get it wrong, and the lesson must still be true."""
     from_answers: set[str] = set()
+    from_lesson: set[str] = set()
     for number, cell in code_cells(notebook):
         reads, sets = _global_names(cell.source)
         for name in sorted(reads & from_answers):
             yield f"cell {number} uses {name}, which an earlier answer cell sets"
-        from_answers = from_answers | sets if answer_calls(cell.source) else from_answers - sets
+        if answer_calls(cell.source):
+            for name in sorted(sets & from_lesson - THROWAWAY):
+                yield f"cell {number} is a solution, and reuses the lesson's {name}"
+            from_answers |= sets
+        else:
+            from_answers, from_lesson = from_answers - sets, from_lesson | sets
 
 
 RULES: list[Callable[[NotebookNode, Path], Problems]] = [

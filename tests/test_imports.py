@@ -7,7 +7,7 @@ import pytest
 from byhand import course
 
 LAYERS = [
-    {"course", "errors", "display", "units", "blanks"},
+    {"course", "errors", "display", "units", "blanks", "ipynb"},
     {"stats", "data"},
     {"practice", "explorers", "figures", "crosscheck"},
     {"handouts"},

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from byhand.explorers import explore
     from byhand.figures import show
     from byhand.practice import check, solution, tally
+    from byhand.practice.variables import protect_variables
     from byhand.report import analyse
     from byhand.stats import (
         bootstrap,
@@ -32,6 +33,7 @@ _HOMES = {
     "cross_check": "crosscheck",
     "explore": "explorers",
     "load": "data",
+    "protect_variables": "practice.variables",
     "read_table": "data.tables",
     "show": "figures",
     "solution": "practice",
@@ -52,6 +54,7 @@ __all__ = [
     "permutation_test",
     "phi",
     "point_biserial",
+    "protect_variables",
     "read_table",
     "regress",
     "show",

@@ -28,9 +28,11 @@ def has_tag(cell: NotebookNode, tag: str) -> bool:
 
 def answer_calls(source: str, calls: tuple[str, ...] = PRACTICE_CALLS) -> list[ast.Call]:
     """The calls in a cell's code that hand an answer in. Code with any is an answer cell."""
-    if not any(re.search(rf"\b{re.escape(call)}\s*\(", source) for call in calls):
-        return []
-    return _calls_in(_parse(source), calls)
+    return _calls_in(_parse(source), calls) if mentions(source, calls) else []
+
+
+def mentions(source: str, calls: tuple[str, ...] = PRACTICE_CALLS) -> bool:
+    return any(re.search(rf"\b{re.escape(call)}\s*\(", source) for call in calls)
 
 
 def blank(source: str, calls: tuple[str, ...] = PRACTICE_CALLS) -> str:

@@ -25,6 +25,15 @@ def emit(text: str, html: str) -> None:
         print(text)
 
 
+def emit_markdown(text: str) -> None:
+    if in_notebook():
+        from IPython.display import display
+
+        display({"text/plain": text, "text/markdown": text}, raw=True)
+    else:
+        print(text)
+
+
 def render(template: str, **values: object) -> str:
     """Fill one of the package's templates, named by its path inside the package."""
     return _templates().get_template(template).render(**values)

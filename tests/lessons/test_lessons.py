@@ -79,6 +79,7 @@ def test_a_lesson_has_all_its_parts(path):
         assert part in text
     assert f"]({LESSONS[lesson + 1].name})" in read(path).cells[-1].source
     assert "bh.cross_check(" in code
+    assert "bh.protect_variables()" in code
     assert f"bh.tally({lesson})" in code
     assert len(keys.by_lesson()[lesson]) >= (10 if lesson <= 7 else 6)
     assert code.count("bh.show(") >= (6 if lesson <= 7 else 5)

@@ -150,3 +150,12 @@ def test_a_solution_shows_the_lessons_own_code_and_explanation(capsys):
     assert "z_income = z_scores" in shown
     assert "$r = 0.83$" in shown
     assert "bh.check" not in shown
+
+
+def test_arithmetic_on_printed_values_is_not_marked_down_for_float_noise():
+    assert mark("ssr-name-bug", 1 - 0.449).status == "right"
+
+
+def test_a_whole_result_and_a_longer_name_are_understood():
+    assert "`.r`" in mark("income-r", bh.pearson(x=[1, 2, 3], y=[1, 3, 2])).message
+    assert mark("read-the-matrix", ["Flipper length", -0.58, "stronger"]).status == "right"

@@ -16,7 +16,7 @@ PIXELS_PER_INCH = 96
 SHARPNESS = 1.75  # extra pixels, for print and dense screens
 
 
-def show(alt: str) -> None:
+def show(alt: str = "") -> None:
     """Show the current figure. `alt` states its pattern, for a reader who cannot see it."""
     if not (isinstance(alt, str) and alt.strip()):
         raise ByhandError('Say what the figure shows: bh.show(alt="Distance rises with speed.")')

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 from turbohtml import Element, parse_fragment
 
-from byhand import course
-from byhand.handouts import ipynb, links, prose
+from byhand import course, ipynb
+from byhand.handouts import links, prose
 from byhand.handouts.chapter import Chapter, set_chapter
 
 if TYPE_CHECKING:

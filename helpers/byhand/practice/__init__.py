@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from byhand.display import emit, render
+from byhand.display import emit, emit_markdown, render
 from byhand.errors import suggest
-from byhand.practice import keys
-from byhand.practice.marking import Feedback, Status
+from byhand.practice import keys, solutions
+from byhand.practice.marking import UNRECOGNISED, Feedback, Status
+from byhand.practice.variables import guard
 
 HEADLINES: dict[Status, str] = {
     "right": "✓ Right.",
@@ -20,12 +21,23 @@ _latest: dict[str, Status] = {}
 def check(name: str, answer: Any = ...) -> None:
     """Say whether `answer` is right for the exercise called `name`, and if not, why."""
     feedback = mark(name, answer)
-    advice = ""
-    if _exists(name):
-        _latest[name] = feedback.status
-        if feedback.status in ("wrong", "blank"):
-            advice = f'Stuck? Open the hint above, or run `bh.solution("{name}")` in a new cell.'
-    _say(feedback, advice)
+    if not _exists(name):
+        _say(feedback)
+        return
+    _latest[name] = feedback.status
+    if feedback.message.endswith(UNRECOGNISED.message) and (borrowed := guard.borrowed_numbers()):
+        feedback = Feedback(
+            "wrong",
+            f"Your cell uses {', '.join(f'`{each}`' for each in borrowed)} from earlier in the "
+            "lesson. Was that worked out for these data, or for others?",
+        )
+    stuck = f'Stuck? Open the hint above, or run `bh.solution("{name}")` in a new cell.'
+    _say(feedback, stuck if feedback.status in ("wrong", "blank") else "")
+    if feedback.status == "right":
+        worked = solutions.find(name)
+        # In the lesson's own copy, the explanation is already on the page.
+        if worked.explanation and guard.cell.strip() != worked.cell.strip():
+            emit_markdown(worked.explanation)
 
 
 def mark(name: str, answer: Any) -> Feedback:
@@ -41,11 +53,10 @@ def mark(name: str, answer: Any) -> Feedback:
 
 
 def solution(name: str) -> None:
-    """Show the worked solution of the exercise called `name`."""
-    from byhand.practice.solutions import show_solution
-
+    """Show the worked solution of an exercise, given its name or its number, such as "2.3"."""
+    name = keys.numbers().get(str(name), str(name))
     if _exists(name):
-        show_solution(name)
+        emit_markdown(solutions.worked_solution(name))
     else:
         _say(_no_such_exercise(name))
 

@@ -47,13 +47,21 @@ def read_numbers(answer: Any, wanted: int) -> Values:
             )
         if item is pd.NA or (isinstance(item, float | np.floating) and math.isnan(item)):
             raise UnreadableError(
-                "This is `nan`, not a number. A missing value in the data is the usual cause."
+                "This is `nan`, not a number. Either there is a missing value, or a query kept no "
+                "rows: check its spelling and capitals."
             )
         if isinstance(item, bool | np.bool_) or not isinstance(item, numbers.Real | Decimal):
-            raise UnreadableError(
-                f"The question asks for {asked}, and this is of type `{type(item).__name__}`."
-            )
+            raise UnreadableError(f"The question asks for {asked}, and this is {_kind_of(item)}.")
     return as_values(items)
+
+
+def _kind_of(item: Any) -> str:
+    if isinstance(item, str):
+        return "text"
+    for part in ("params", "slope", "r"):
+        if hasattr(item, part):
+            return f"a whole result. Take the part you need, as with `.{part}`"
+    return f"of type `{type(item).__name__}`"
 
 
 def as_values(value: Any) -> Values:
@@ -93,7 +101,7 @@ def _rounds_to(given: float, target: float, sensible: bool) -> bool:
         return given == target
     if math.isclose(given, target, rel_tol=SAME):
         return True
-    digits = len(Decimal(repr(given)).normalize().as_tuple().digits)
+    digits = len(Decimal(f"{given:.13g}").normalize().as_tuple().digits)
     if sensible:
         digits = max(digits, 2 if abs(target) < 10 else 3)
     last_place = 10.0 ** (math.floor(math.log10(min(abs(given), abs(target)))) - digits + 1)

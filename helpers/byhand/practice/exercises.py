@@ -114,6 +114,8 @@ class Choice:
         items = items_of(answer)
         is_word = len(items) == 1 and isinstance(items[0], str)
         chosen = items[0].strip(" \t\n().").casefold() if is_word else None
+        if chosen and chosen.split()[0] in self.wrong.keys() | {self.right} and len(self.right) > 1:
+            chosen = chosen.split()[0]  # "flipper length" for "flipper"
         if chosen == self.right:
             return Feedback("right", self.because)
         if chosen in self.wrong:

@@ -28,6 +28,9 @@ class Feedback(NamedTuple):
     mistakes: tuple[str, ...] = ()
 
 
+UNRECOGNISED = Feedback("wrong", "Print each step of your working, and check its brackets.")
+
+
 def wrong_values(case: Case, mistakes: Iterable[Mistake], right: Values) -> Known:
     """What each mistake gives on these data, leaving out those that make no difference here."""
     known = []
@@ -59,9 +62,7 @@ def mark_number(answer: Any, right: Any, known: Known, slack: float = 0.0) -> Fe
         return Feedback("right")
     if made := [mistake for mistake, values in known if is_near(given, values, slack=2 * slack)]:
         return _named(made)
-    return (None if is_count else _nearly(given, target)) or Feedback(
-        "wrong", "Print each step of your working, and see which first looks wrong."
-    )
+    return (None if is_count else _nearly(given, target)) or UNRECOGNISED
 
 
 def _named(made: list[Mistake]) -> Feedback:

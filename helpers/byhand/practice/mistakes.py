@@ -134,7 +134,7 @@ R = (
     Mistake(
         "sign lost",
         lambda c: abs(c.fit.r),
-        "The sign has been lost, as it is in the square root of R². Does the plot rise or fall?",
+        "The sign has been lost, as it is in a square root. Is the relation rising or falling?",
     ),
 )
 
@@ -211,8 +211,8 @@ SLOPE = (
     Mistake(
         "the reverse regression, inverted",
         lambda c: 1 / c.swapped.fit.slope,
-        "This is 1 over the slope of x on y. That is a different line, since it makes the "
-        "horizontal misses small. Fit y on x directly.",
+        "This turns round the line that predicts the other variable, which gives a different line. "
+        "Fit a new one, with the variable you want to predict as the response.",
     ),
     Mistake(
         "r left out",
@@ -503,6 +503,11 @@ CATALOGUE: dict[str, Quantity] = {
                 lambda c: _around(0, z_critical(c.level) * c.sy / (c.sx * math.sqrt(c.n - 1))),
                 "This interval surrounds 0 because x and y were resampled separately, which breaks "
                 "up the pairs. Draw whole rows.",
+            ),
+            Mistake(
+                "the t interval",
+                lambda c: c.fit.ci(c.level),
+                "This is the usual t interval. The question asks you to resample the rows.",
             ),
         ),
         slack=0.12,

@@ -1,36 +1,44 @@
 """Worked solutions, read from the lesson that nbval tests."""
 
 import ast
+from functools import cache
 from itertools import takewhile
+from typing import Any, NamedTuple
 
-import nbformat
-from IPython.display import Markdown, display
-
-from byhand import course
+from byhand import course, ipynb
 from byhand.blanks import AUTHOR_NOTE, answer_calls, has_tag
-from byhand.display import in_notebook
-from byhand.errors import ByhandError
 from byhand.practice import keys
+
+
+class Solution(NamedTuple):
+    cell: str
+    code: str  # the cell, up to its check
+    explanation: str  # Markdown
+
+
+def find(name: str) -> Solution:
+    return _in_lesson(keys.names()[name])[name]
 
 
 def worked_solution(name: str) -> str:
     """The solution's code and its explanation, as Markdown."""
-    path = next(course.NOTEBOOKS.glob(f"{keys.names()[name]:02}_*.ipynb"))
-    cells = nbformat.read(path, as_version=4).cells
+    _, code, explanation = find(name)
+    return f"```python\n{code}\n```\n\n{explanation or getattr(keys.find(name), 'because', '')}"
+
+
+@cache
+def cells_of(lesson: int) -> list[Any]:
+    return ipynb.load(next(course.NOTEBOOKS.glob(f"{lesson:02}_*.ipynb"))).cells
+
+
+@cache
+def _in_lesson(lesson: int) -> dict[str, Solution]:
+    cells = cells_of(lesson)
+    solutions = {}
     for position, cell in enumerate(cells):
-        calls = answer_calls(cell.source) if cell.cell_type == "code" else []
-        if calls and ast.literal_eval(calls[0].args[0]) == name:
-            code = "\n".join(cell.source.splitlines()[: calls[0].lineno - 1]).rstrip()
+        for call in answer_calls(cell.source) if cell.cell_type == "code" else []:
+            code = "\n".join(cell.source.splitlines()[: call.lineno - 1]).rstrip()
             notes = takewhile(lambda later: has_tag(later, "solution"), cells[position + 1 :])
-            explanation = [AUTHOR_NOTE.sub("", note.source) for note in notes]
-            because = getattr(keys.find(name), "because", "")
-            return "\n\n".join([f"```python\n{code}\n```", *explanation, because]).strip()
-    raise ByhandError(f"{path.name} has no exercise called {name!r}.")
-
-
-def show_solution(name: str) -> None:
-    text = worked_solution(name)
-    if in_notebook():
-        display(Markdown(text))
-    else:
-        print(text)
+            explanation = "\n\n".join(AUTHOR_NOTE.sub("", note.source) for note in notes)
+            solutions[ast.literal_eval(call.args[0])] = Solution(cell.source, code, explanation)
+    return solutions

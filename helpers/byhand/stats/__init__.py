@@ -1,7 +1,8 @@
 """The course's formulas, in their numerically careful form.
 
-Start with regression.py and correlation.py: they follow the lessons. inputs.py decides what counts
-as data, and centring.py is why the answers stay right for very large, small or close numbers.
+centring.py finds the sums of squares, r and the slope, in a way that stays right for very large,
+small or close numbers. regression.py and correlation.py build on it as the lessons do, and
+inputs.py decides what counts as data.
 """
 
 from byhand.stats.correlation import (

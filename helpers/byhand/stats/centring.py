@@ -1,4 +1,4 @@
-"""Deviations from the mean, found so that rounding and overflow cannot spoil them."""
+"""Deviations and their sums, found so that rounding and overflow cannot spoil them."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from byhand.stats.columns import Floats
-from byhand.stats.inputs import Variable
+from byhand.stats.inputs import Pairs
 
 # Between these sizes even a product of two sums of squares stays far inside a float's range.
 SAFE_SIZES = (1e-40, 1e40)
@@ -29,27 +29,43 @@ class Centred(NamedTuple):
         return values / self.scale - self.first - self.offset
 
 
-def centre(variable: Variable) -> Centred:
-    return centre_values(variable.values, max(-variable.low, variable.high))
+def centre(both: Pairs) -> tuple[Centred, Centred]:
+    x, y = both.x, both.y
+    room = np.empty((2, both.n))  # for a million rows, one block of memory is much quicker than two
+    return (
+        centre_values(x.values, max(-x.low, x.high), room[0]),
+        centre_values(y.values, max(-y.low, y.high), room[1]),
+    )
 
 
-def centre_values(values: Floats, size: float = 1.0) -> Centred:
+def centre_values(values: Floats, size: float = 1.0, room: Floats | None = None) -> Centred:
     scale = 1.0
     if not SAFE_SIZES[0] < size < SAFE_SIZES[1]:
         scale = math.ldexp(1.0, math.frexp(size)[1] - 1)  # dividing by a power of two is exact
         values = values / scale
     # Taking off the first value is exact for close numbers such as timestamps. Their mean is not.
     first = float(values[0])
-    deviations = values - first
+    deviations = np.subtract(values, first, out=room)
     offset = float(deviations.sum()) / len(values)
     deviations -= offset
     return Centred(deviations, float(deviations @ deviations), first, offset, scale)
 
 
-def correlate(x: Centred, y: Centred) -> float:
-    """r = Sxy / sqrt(Sxx * Syy), kept inside -1 to 1 whatever the rounding."""
-    r = float(x.deviations @ y.deviations) / math.sqrt(x.sum_of_squares * y.sum_of_squares)
-    return max(-1.0, min(1.0, r))
+class Line(NamedTuple):
+    r: float
+    slope: float
+    sse: float
+
+
+def least_squares(x: Centred, y: Centred) -> Line:
+    s_xx, s_yy = x.sum_of_squares, y.sum_of_squares
+    s_xy = float(x.deviations @ y.deviations)
+    r, slope = s_xy / math.sqrt(s_xx * s_yy), s_xy / s_xx
+    sse = s_yy - slope * s_xy
+    if sse < 0.01 * s_yy:  # that subtraction has lost digits, and the residuals still have them
+        residuals = residuals_of(x, y, slope)
+        sse = float(residuals @ residuals)
+    return Line(max(-1.0, min(1.0, r)), slope, sse)
 
 
 def residuals_of(x: Centred, y: Centred, slope: float) -> Floats:

@@ -129,8 +129,8 @@ def _from_objects(series: pd.Series, label: str) -> Numbers:
         raise DataError(
             f"{label} has {series.iloc[position]!r} in {row_name(series, position)}, which is not "
             "a number. Correct it, or make it missing; bh.read_table does that for the usual marks "
-            "and reads decimal commas. Categories need spearman (if ordered) or point_biserial "
-            "(if there are two)."
+            "and reads decimal commas. For two groups, make an indicator, such as "
+            'data["sex"] == "male", or use point_biserial.'
         )
     if numbers.dtype == object:  # Python integers beyond 64 bits
         numbers = numbers.astype(np.float64)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from byhand.errors import DataError, suggest
 from byhand.stats import probability, results
-from byhand.stats.centring import Centred, centre, centre_values, correlate, ranks, residuals_of
+from byhand.stats.centring import Centred, centre, centre_values, least_squares, ranks
 from byhand.stats.inputs import Pairs, pairs
 from byhand.stats.probability import (
     MOST_ROWS_FOR_EXACT_P,
@@ -68,7 +68,7 @@ class Correlation(results.Result):
 def pearson(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
     """How closely the points follow a straight line."""
     both = pairs(x, y, data)
-    r, p = _r_and_p(centre(both.x), centre(both.y))
+    r, p = _r_and_p(*centre(both))
     return _result("Pearson's r", both, r, p, T_TEST, _se_z(1, both.n - 3))
 
 
@@ -113,7 +113,7 @@ def kendall(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
 def point_biserial(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
     """Pearson's r with the two groups of x coded 0 and 1, in sorted or category order."""
     both = pairs(x, y, data, "two groups")
-    group, values = centre(both.x), centre(both.y)
+    group, values = centre(both)
     r, p = _r_and_p(group, values)
     return _result("Point-biserial r", both, r, p, T_TEST, _se_z_from_moments(group, values, r))
 
@@ -121,8 +121,8 @@ def point_biserial(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Corre
 def phi(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
     """Pearson's r with both variables coded 0 and 1, in sorted or category order."""
     both = pairs(x, y, data, "two groups", "two groups")
-    rows, columns = centre(both.x), centre(both.y)
-    r = correlate(rows, columns)
+    rows, columns = centre(both)
+    r = least_squares(rows, columns).r
     p = probability.chi_square_p(both.n * r**2)
     method = "chi-square test, without Yates' correction"
     return _result("Phi", both, r, p, method, _se_z_from_moments(rows, columns, r))
@@ -155,13 +155,10 @@ def exact_p(x: Centred, y: Centred) -> float:
 
 
 def _r_and_p(x: Centred, y: Centred) -> tuple[float, float]:
-    r, df = correlate(x, y), len(x.deviations) - 2
-    unexplained = 1 - r**2
-    if unexplained < 1e-4:  # the subtraction has lost digits, and the residuals still have them
-        residuals = residuals_of(x, y, r * math.sqrt(y.sum_of_squares / x.sum_of_squares))
-        unexplained = float(residuals @ residuals) / y.sum_of_squares
-    t = probability.t_ratio(r, math.sqrt(unexplained / df))
-    return r, probability.two_sided_p(t, df)
+    line, df = least_squares(x, y), len(x.deviations) - 2
+    unexplained = line.sse / y.sum_of_squares  # 1 - r²
+    t = probability.t_ratio(line.r, math.sqrt(unexplained / df))
+    return line.r, probability.two_sided_p(t, df)
 
 
 def _se_z(numerator: float, denominator: int) -> float:

@@ -11,7 +11,7 @@ import pandas as pd
 from byhand import units
 from byhand.errors import DataError
 from byhand.stats import results, wording
-from byhand.stats.centring import Centred, centre, residuals_of
+from byhand.stats.centring import Centred, centre, least_squares, residuals_of
 from byhand.stats.columns import Floats, as_column, as_numbers
 from byhand.stats.influence import influence_measures
 from byhand.stats.inputs import Pairs, Variable, pairs
@@ -22,17 +22,13 @@ def regress(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> "Fit":
     """Fit the line that predicts y from x."""
     both = pairs(x, y, data)
     n, df = both.n, both.n - 2
-    centred_x, centred_y = centre(both.x), centre(both.y)
+    centred_x, centred_y = centre(both)
     s_xx, s_yy = centred_x.sum_of_squares, centred_y.sum_of_squares
-    s_xy = float(centred_x.deviations @ centred_y.deviations)
 
-    slope = s_xy / s_xx
-    residuals = residuals_of(centred_x, centred_y, slope)
-    sse = float(residuals @ residuals)  # Syy - slope * Sxy would cancel when the fit is close
+    r, slope, sse = least_squares(centred_x, centred_y)
     s = math.sqrt(sse / df)
     se_slope = s / math.sqrt(s_xx)
     t = t_ratio(slope, se_slope)
-    r2 = slope * s_xy / (slope * s_xy + sse)
 
     # Back to the data's own units. Both scales are 1 unless the numbers are huge or tiny.
     y_unit, slope_unit = centred_y.scale, centred_y.scale / centred_x.scale
@@ -46,8 +42,8 @@ def regress(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> "Fit":
         p=two_sided_p(t, df),
         s=s * y_unit,
         sse=sse * y_unit * y_unit,
-        r=max(-1.0, min(1.0, s_xy / math.sqrt(s_xx * s_yy))),
-        r2=r2,
+        r=r,
+        r2=r * r,
         adj_r2=1 - (sse / df) / (s_yy / (n - 1)),
         f=t * t,
         n=n,
@@ -55,7 +51,7 @@ def regress(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> "Fit":
         _pairs=both,
         _x=centred_x,
         _y=centred_y,
-        _residuals=residuals,
+        _scaled_slope=slope,
     )
 
 
@@ -80,7 +76,7 @@ class Fit(results.Result):
     _pairs: Pairs
     _x: Centred
     _y: Centred
-    _residuals: Floats
+    _scaled_slope: float
 
     @property
     def df(self) -> int:
@@ -180,6 +176,10 @@ class Fit(results.Result):
         x, y = _in_words(self._pairs.x, x_unit), _in_words(self._pairs.y, y_unit)
         slope = self.slope if abs(self.r) > 1e-12 else 0.0  # anything less is rounding
         return results.Text(wording.slope_sentence(slope, k, x, y, self._pairs.x.is_date))
+
+    @property
+    def _residuals(self) -> Floats:
+        return residuals_of(self._x, self._y, self._scaled_slope)
 
     def _line_at(self, deviations: Floats) -> Floats:
         return self._pairs.y.origin + self._y.mean + self.slope * self._x.scale * deviations

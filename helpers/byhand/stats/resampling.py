@@ -10,7 +10,7 @@ import pandas as pd
 
 from byhand.errors import DataError, suggest
 from byhand.stats import results
-from byhand.stats.centring import centre, correlate
+from byhand.stats.centring import centre, least_squares
 from byhand.stats.columns import Floats
 from byhand.stats.correlation import EXACT, exact_p
 from byhand.stats.inputs import pairs, require_level
@@ -129,8 +129,8 @@ def permutation_test(
 ) -> PermutationTest:
     """Shuffle y against x, and see how often |r| is as large as the one observed."""
     both = pairs(x, y, data)
-    centred_x, centred_y = centre(both.x), centre(both.y)
-    r = correlate(centred_x, centred_y)
+    centred_x, centred_y = centre(both)
+    r = least_squares(centred_x, centred_y).r
     sizes = list(_batch_sizes(n_resamples, both.n))
     if both.n <= MOST_ROWS_FOR_EXACT_P:
         return PermutationTest(r, exact_p(centred_x, centred_y), EXACT, both.n, both.n_dropped)
@@ -150,7 +150,7 @@ def _shifted(samples: Floats) -> tuple[Floats, Floats, Floats]:
     """Less each sample's first value, which makes a sample with no variation exactly zero."""
     first = samples[:, 0].copy()
     samples -= first[:, None]
-    return samples, first, samples.sum(axis=1)
+    return samples, first, samples @ np.ones(samples.shape[1])
 
 
 def _batch_sizes(n_resamples: int, n: int) -> Iterator[int]:

@@ -25,7 +25,7 @@ scene("split-the-variance", "split the variance", (card) => {
     "Twenty simulated students. Turn up the noise, and watch which part of the bar grows.",
   );
   card.key(
-    ["green block", "Mean to line: SSR"],
+    ["blue block", "Mean to line: SSR"],
     ["vermilion block", "Line to point: SSE"],
     ["grey dashed", "Mean score"],
   );
@@ -46,16 +46,16 @@ scene("split-the-variance", "split the variance", (card) => {
     // The two parts stand side by side, since they overlap when they have opposite signs.
     const nudge = (2 * plot.x.range[1]) / (plot.right - plot.left);
     for (const { x, y } of points) {
-      plot.segment(x - nudge, meanY, x - nudge, at(x), "green thick");
+      plot.segment(x - nudge, meanY, x - nudge, at(x), "blue thick");
       plot.segment(x + nudge, at(x), x + nudge, y, "vermilion thick");
     }
     plot.line(at, "ink thin");
-    plot.dots(points, "blue", 4.5);
+    plot.dots(points, "grey", 4.5);
     plot.end(
       "Score against study time. Each score’s gap from the mean is split at the fitted line.",
     );
 
-    bar.begin().rectangle(0, 0.1, ssr, 1, "green");
+    bar.begin().rectangle(0, 0.1, ssr, 1, "blue");
     bar.rectangle(ssr, 0.1, ssr + sse, 1, "vermilion");
     bar.upright(ssr, "paper");
     bar.end("A bar as long as SST, made of SSR and then SSE.");

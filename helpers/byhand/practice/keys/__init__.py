@@ -23,3 +23,12 @@ def names() -> dict[str, int]:
 
 def find(name: str) -> Key:
     return by_lesson()[names()[name]][name]
+
+
+def numbers() -> dict[str, str]:
+    """Each exercise's number, such as "2.3", and its name."""
+    return {
+        f"{lesson}.{position}": name
+        for lesson, keys in by_lesson().items()
+        for position, name in enumerate(keys, start=1)
+    }

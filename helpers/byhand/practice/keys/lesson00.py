@@ -26,6 +26,7 @@ KEYS: dict[str, Key] = {
         lambda c: c.sx,
         {
             "This is the variance. One step remains.": lambda c: c.sx**2,
+            "Deviations always add up to 0. Square them first.": lambda _: 0,
             "This divides by n. Use n - 1.": lambda c: c.x.std(),
         },
     ),

@@ -60,7 +60,7 @@ KEYS: dict[str, Key] = {
     "read-the-matrix": Blanks(
         Choice(
             "flipper",
-            bill="That is the highest number in the row, but it is the nearest to 0.",
+            bill="That is the highest of the three, but it is the nearest to 0.",
             mass="Another entry in that row is further from 0.",
         ),
         Statistic(on("penguins", "bill_depth_mm", "flipper_length_mm"), "r"),

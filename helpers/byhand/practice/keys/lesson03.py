@@ -71,13 +71,13 @@ KEYS: dict[str, Key] = {
     "log-and-ranks": Blanks(
         Statistic(on("mammals", "body_mass_kg", "sleep_hours"), "spearman"),
         Choice(
-            "stays",
-            changes="The heavier of two animals also has the larger logarithm. So what happens to "
+            "unchanged",
+            changed="The heavier of two animals also has the larger logarithm. So what happens to "
             "the ranks?",
         ),
         Choice(
-            "changes",
-            stays="Pearson's r survives adding or multiplying by a constant. A logarithm does "
+            "changed",
+            unchanged="Pearson's r survives adding or multiplying by a constant. A logarithm does "
             "more: it alters the gaps between values.",
         ),
         because="A logarithm keeps the order and changes the spacing. Spearman's correlation uses "
@@ -86,7 +86,7 @@ KEYS: dict[str, Key] = {
     "ordinal-or-nominal": Choice(
         "a",
         "Both are ordinal: their categories have a natural order, even though the steps between "
-        "them have no size.",
+        "them have no fixed size.",
         b="The codes look like numbers, but would the coding be any worse in another order?",
         c="Alphabetical order is an accident of spelling. It would change in another language.",
         d="Heights can be ranked, but which value goes with which? A correlation needs pairs.",

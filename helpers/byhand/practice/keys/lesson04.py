@@ -41,8 +41,8 @@ KEYS: dict[str, Key] = {
     ),
     "why-squares": Choice(
         "c",
-        "All the lines in the search above have residuals that add up to 0, the worst along with "
-        "the best. Squaring is what tells them apart.",
+        "Any line through the two means has residuals that add up to 0, the worst along with the "
+        "best. Squaring is what tells them apart.",
         a="Residuals can be positive or negative. Do they each have to be 0 for their sum to be?",
         b="The least-squares line does meet the rule. Is it the only one? Try the flat line at "
         "the mean of y.",

@@ -49,14 +49,23 @@ KEYS: dict[str, Key] = {
         "chance belongs to the sampling, before the data are seen.",
     ),
     "study-r-interval": Statistic(STUDY, "r_interval"),
-    "large-p-value": Choice(
+    "small-p-value": Choice(
         "b",
+        "With so many people, even a tiny correlation lies many standard errors from 0. The "
+        "p-value speaks to whether, and r to how much.",
+        a="The strength of a relation is measured by r. What else, besides r, makes t large?",
+        c="If the true correlation were 0, would a sample this large often stray even this far "
+        "from it?",
+        d="Put these numbers into the formula for t, and see.",
+    ),
+    "large-p-value": Choice(
+        "d",
         "The interval contains 0, and it also contains large slopes. Absence of evidence is not "
         "evidence of absence.",
         a="A slope of 0 is compatible with the data. Is it the only one that is?",
-        c="The p-value is computed by supposing that the slope is 0, so it cannot be the chance "
+        b="The p-value is computed by supposing that the slope is 0, so it cannot be the chance "
         "of that.",
-        d="A p-value does not measure strength. Look at the upper end of the interval.",
+        c="A p-value does not measure strength. Look at the upper end of the interval.",
     ),
     "urban-poverty-test": Blanks(
         Statistic(on("state_crime", "urban_percent", "poverty_percent"), "t"),

@@ -31,8 +31,6 @@ KEYS: dict[str, Key] = {
             ),
             "The 1 is added only for random shuffles. The full list of orders already includes "
             "the observed one.": lambda _: 3 / 25,
-            "Count the orders again: four choices for the first place, three for the second, and "
-            "so on.": lambda _: 2 / 16,
         },
     ),
     "what-shuffling-simulates": Choice(
