@@ -10,12 +10,14 @@ from byhand.practice.exercises import (
     Number,
     Statistic,
     on,
+    typed,
 )
 
 STUDY = on("study", "hours", "score")
 CHINSTRAPS = on("penguins", "flipper_length_mm", "body_mass_g", "species == 'Chinstrap'")
 PRIMATES = on("mammals", "body_mass_kg", "sleep_hours", "order == 'Primates'")
 STATES = on("state_crime", "graduated_percent", "poverty_percent", at=85)
+LAPSE = typed([0, 2.5, 5], [20, 5, -10])
 SONS = on("galton", "father_height_inches", "child_height_inches", "sex == 'M'")
 
 
@@ -48,6 +50,31 @@ KEYS: dict[str, Key] = {
         "the mean of y.",
         d="It is squaring that gives large misses extra weight. A plain sum has a different "
         "trouble: the signs.",
+    ),
+    "read-a-line": Blanks(
+        Number(
+            LAPSE,
+            lambda c: c.fit.intercept,
+            {
+                "That is the height at the right-hand edge. Where is x equal to 0?": lambda c: c.y[
+                    -1
+                ]
+            },
+        ),
+        Number(
+            LAPSE,
+            lambda c: c.fit.slope,
+            {
+                "That is the change in x over the change in y. Turn it over.": lambda c: (
+                    1 / c.fit.slope
+                ),
+                "That is the whole fall. How much of it is there in each kilometre?": lambda c: (
+                    c.y[-1] - c.y[0]
+                ),
+            },
+        ),
+        because="A slope is read from the numbers on the axes, and never from the angle on the "
+        "page, which changes with the shape of the plot.",
     ),
     "chinstrap-slope": Statistic(CHINSTRAPS, "slope"),
     "intercept-function": Function(

@@ -48,6 +48,23 @@ KEYS: dict[str, Key] = {
         d="Once the interval is computed, it holds the slope or it does not. In this approach, "
         "chance belongs to the sampling, before the data are seen.",
     ),
+    "read-the-intervals": Blanks(
+        Choice(
+            "c",
+            a="A has the largest estimate, but its interval only just leaves out 0.",
+            b="B's interval contains 0, so its p-value is above 0.05.",
+            d="D's interval contains 0, so its p-value is above 0.05.",
+        ),
+        Choice(
+            "d",
+            a="A's interval reaches up to very large slopes.",
+            b="B's estimate is the nearest to 0, but its interval allows large slopes in both "
+            "directions.",
+            c="C's interval leaves out 0 by a clear margin.",
+        ),
+        because="A p-value depends on the estimate and on its precision. To show that a slope is "
+        "small takes a narrow interval, and not merely a large p-value.",
+    ),
     "study-r-interval": Statistic(STUDY, "r_interval"),
     "small-p-value": Choice(
         "b",

@@ -92,6 +92,21 @@ KEYS: dict[str, Key] = {
         because="These are three different questions: what share the line explains, how far it "
         "misses, and whether the slope could be 0.",
     ),
+    "r-squared-or-s": Blanks(
+        Choice(
+            "c",
+            a="A's band is the thinnest, but its mean alone would predict almost as well as its "
+            "line.",
+            b="B is the steepest, but much of its spread is scatter around the line.",
+        ),
+        Choice(
+            "a",
+            b="B's points stray the furthest from their line.",
+            c="C's band is thin, but compare it with the others on the same scale.",
+        ),
+        because="In A the predictions are very accurate, and yet the line deserves almost none of "
+        "the credit. R² and s answer different questions.",
+    ),
     "high-r-squared": Choice(
         "b",
         "R² is relative to the spread of the samples. If they covered a huge range, the last 1% "
