@@ -52,6 +52,8 @@ def column(*cells, separator=";"):
         CLEAN.replace("y\n", "y\n,m,kg\n", 1),
         CLEAN + "Total,6.75,3630\n",
         CLEAN + "\nMean,2.25,1210\nMax,3,1480\n\nSource: a survey\n",
+        CLEAN + "Class average,2.25,1210\nSt. Dev.,0.75,265\nVariance,0.56,70300\n",
+        CLEAN.replace("y\n", "y\nTotal,6.75,3630\n", 1),
         "```csv\n" + CLEAN + "```\n",
         ",name,x,y\n0,Ann,1.5,1200\n1,Bo,2.25,950\n2,Cy,3,1480\n",
         '"name" "x" "y"\n"1" "Ann" 1.5 1200\n"2" "Bo" 2.25 950\n"3" "Cy" 3 1480\n',
@@ -111,7 +113,7 @@ def test_words_that_could_be_categories_stay(read):
     assert read(column("TRUE", "false", ""))["v"].tolist() == [True, False, pd.NA]
 
 
-@pytest.mark.parametrize("name", ["Max", "SD", "Average"])
+@pytest.mark.parametrize("name", ["Max", "SD", "Average", "Total Energies"])
 def test_a_last_row_named_like_a_summary_is_data(read, name):
     assert len(read(CLEAN + f"{name},2,1000\n")) == 4
 
@@ -119,8 +121,25 @@ def test_a_last_row_named_like_a_summary_is_data(read, name):
 def test_an_unlabelled_row_of_sums_is_left_out_and_reported(read):
     table = read("x,y\n1,5\n2,7\n4,6\n3,9\n10,27\n")
     assert len(table) == 4
-    assert "Row 6" in table.attrs["notes"][0]
+    assert "row 6" in table.attrs["notes"][0]
     assert len(read("x,y\n1,5\n2,7\n4,6\n3,9\n10,28\n")) == 5
+
+
+def test_subtotals_are_left_out_only_if_they_add_up(read):
+    text = "n,x,y\na,1,2\nb,2,5\nTotal,3,7\nc,3,4\nd,4,4\nTotal,7,8\nGrand total,10,15\n"
+    assert read(text)["n"].tolist() == list("abcd")
+    assert "rows 4, 7, 8" in read(text).attrs["notes"][0]
+    assert len(read("knee,x\nPartial,1\nPartial,2\nTotal,4\nPartial,3\nTotal,3\n")) == 5
+    assert len(read(CLEAN + "Max Weber,3,1480\n")) == 4
+
+
+def test_a_column_is_found_without_its_unit_and_suggested_by_a_word(read):
+    table = read("Sleep (hours),Steps,How long do you study?,t (s),t (min)\n1,2,3,4,5\n")
+    assert find_column(table, "sleep") == "Sleep (hours)"
+    with pytest.raises(bh.DataError, match="Did you mean 'How long do you study"):
+        find_column(table, "study")
+    with pytest.raises(bh.DataError, match="could mean"):
+        find_column(table, "t")
 
 
 def test_an_odd_first_row_is_not_taken_for_a_header(read):
@@ -150,6 +169,20 @@ def test_three_decimals_in_an_ordinary_csv_are_decimals(read):
     assert read(column("1.200", "2.345", separator=","))["v"].tolist() == [1.2, 2.345]
 
 
+@pytest.mark.parametrize(
+    ("separator", "cells"),
+    [
+        (",", ("1.234", "950", "1.481")),
+        (",", ("1.200", "0", "1.480")),
+        (",", ("1.200 €", "2.950 €")),
+        ("\t", ("1.200", "2.950")),
+    ],
+)
+def test_points_that_may_well_mark_thousands(read, separator, cells):
+    with pytest.raises(bh.DataError, match="could be 1.2.* or 12"):
+        find_column(read(column(*cells, separator=separator)), "v")
+
+
 def test_a_thousands_point_far_below_whole_numbers(read):
     assert read("x;y\n" + "1,5;950\n" * 500 + "2,5;1.200\n")["y"].iloc[-1] == 1200
 
@@ -172,6 +205,7 @@ def test_an_odd_cell_is_named_until_it_is_mended(read, odd):
         ("2/1/24 12:00 AM", "3/13/24 0:00"),
         ("01.02.2024", "13.03.2024"),
         ("1 Feb 2024", '"March 13, 2024"'),
+        ("2024/02/01 1:00:00 AM GMT+1", "2024/03/12 7:00:00 PM GMT-5"),
         ("01-Feb-24", "13-Mar-24"),
         ("2024-02-01T01:00+01:00", "2024-03-13T00:00Z"),
     ],
@@ -179,6 +213,11 @@ def test_an_odd_cell_is_named_until_it_is_mended(read, odd):
 def test_dates(read, cells):
     found = read(column(*cells, "NA"))["v"].tolist()
     assert found == [pd.Timestamp("2024-02-01"), pd.Timestamp("2024-03-13"), pd.NaT]
+
+
+def test_months_in_six_digits(read):
+    assert read(column(202311, 202312, 202401))["v"].dt.month.tolist() == [11, 12, 1]
+    assert read(column(202311, 202312, 202313))["v"].tolist() == [202311, 202312, 202313]
 
 
 def test_day_and_month_are_never_guessed(read):

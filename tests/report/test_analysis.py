@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 import byhand as bh
 from byhand.crosscheck import CrossCheckError
 from byhand.errors import ByhandError
-from byhand.report.cautions import coefficient, p_is
-from byhand.report.checks import robust_ci
+from byhand.report.phrases import coefficient, p_is
 
 
 def of(name, x, y):
@@ -66,6 +65,13 @@ def test_anscombe(name, expected):
         ("engel income_francs food_francs", "uneven, and widest at high values of income"),
         ("gapminder gdp_per_person_dollars life_expectancy_years", "The pattern was curved"),
         ("co2 date co2_ppm", "each day that passed, co2 was on average 0.00368 ppm higher"),
+        ("co2 date co2_ppm", "r = 0.9867, 95% CI 0.9856 to 0.9878"),
+        ("engel income_francs food_francs", "485 francs higher (robust 95% CI 354 to 616)"),
+        ("penguins flipper_length_mm body_mass_g", "ran from 172 to 231 mm"),
+        ("state_crime poverty_percent murders_per_100k", "ran from 8.5% to 21.9%"),
+        ("state_crime poverty_percent murders_per_100k", "the value of murders was"),
+        ("easy_exam hours score", "higher (95% CI 0.677 lower to 1.44 higher)"),
+        ("penguins year sex", "less than 0.1% of the variation in sex (R² < 0.001)"),
         ("co2 date co2_ppm", "Rows close in time had similar residuals"),
         ("state_crime poverty_percent murders_per_100k", "heavily on row 8 (District of Columbia)"),
         ("penguins flipper_length_mm body_mass_g", "342 observations, after leaving out 2"),
@@ -79,6 +85,60 @@ def test_real_data(columns, phrase):
     assert not re.search(r"caus|leads to|increases|reduces|p = 0\.000", repr(analysis))
 
 
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [
+        ("How long do you sleep?", "Where “How long do you sleep?” was 1 unit higher"),
+        ("Score (before)", "Where Score (before) was 1 unit higher"),
+        ("Stress (1-10)", "Where Stress was 1 point higher"),
+        ("Commute (in minutes)", "Where Commute was 1 minute higher"),
+        ("Rent (€)", "Where Rent was 1 euro higher"),
+        ("Speed (km/h)", "Where Speed was 1 km/h higher"),
+        ("Temperature (degrees Celsius)", "was 1 degree Celsius higher"),
+        ("sales", "Where the value of sales was 1 unit higher"),
+    ],
+)
+def test_peoples_own_names_make_sentences(name, phrase):
+    data = bh.load("golf").set_axis([name, "y"], axis=1)
+    assert phrase in bh.analyse(x=name, y="y", data=data).paragraph
+
+
+def test_advice_fits_the_rest_of_the_report():
+    curved = words(of("gapminder", "gdp_per_person_dollars", "life_expectancy_years"))
+    assert "deal with the curve first" in curved
+    assert "Report the robust one" not in curved
+    assert "Logistic" not in words(of("easy_exam", "hours", "score"))
+    assert "in doubt" not in words(of("anes", "age_years", "vote_dole").part("test"))
+
+
+def test_groups_are_told_apart_whatever_their_case():
+    data = pd.DataFrame({"job": ["Yes", "no", "yes", None, "no"], "y": [5, 1, 7, 9, 3]})
+    analysis = bh.analyse(x="job", y="y", data=data)
+    assert analysis.pairs["x"].tolist() == [1, 0, 1, 0]
+    assert "no was coded 0 and Yes was coded 1" in analysis.paragraph
+
+
+@pytest.mark.parametrize("cells", ["9:05 10:30 11:00", "5kg 7kg 9kg", "Jan-20 Feb-20 Mar-20"])
+def test_times_units_and_part_dates_are_not_called_words(cells):
+    with pytest.raises(bh.DataError, match="row 0: .* neither a number nor a full date"):
+        bh.analyse(x="x", y="y", data=pd.DataFrame({"x": cells.split(), "y": [1, 3, 2]}))
+
+
+def test_the_report_says_what_was_assumed_and_which_rows_it_had(tmp_path):
+    file = tmp_path / "a.csv"
+    file.write_text("x;y\n1,5;1.200\n2,25;950\n3,0;1.480\n4;990\n", encoding="utf-8")
+    data = bh.read_table(file)
+    shown = words(bh.analyse(x="x", y="y", data=data).part("rows"))
+    assert "All 4 rows of a.csv were used. In y, 1.200 was read as 1200." in shown
+    assert "All 3 rows taken from a.csv" in words(bh.analyse(x="x", y="y", data=data.drop(5)))
+
+
+def test_a_row_is_not_named_by_an_email_address_or_a_comment():
+    golf = bh.load("golf").assign(email=[f"{at}@example.org" for at in range(8)])
+    golf["comment"] = [f"remark {at}" for at in range(8)]
+    assert not re.search("@|remark", repr(bh.analyse(x="speed", y="distance", data=golf)))
+
+
 def test_a_falling_slope_has_its_interval_the_same_way_round():
     paragraph = of("state_crime", "graduated_percent", "poverty_percent").paragraph
     assert "0.684 percentage points lower (95% CI 0.507 to 0.861)" in paragraph
@@ -87,11 +147,11 @@ def test_a_falling_slope_has_its_interval_the_same_way_round():
 def test_the_robust_interval_matches_statsmodels():
     engel = of("engel", "income_francs", "food_francs")
     theirs = smf.ols("y ~ x", engel.pairs).fit(cov_type="HC3", use_t=True).conf_int().loc["x"]
-    assert robust_ci(engel.sample) == pytest.approx(tuple(theirs))
+    assert engel.robust_ci == pytest.approx(tuple(theirs))
 
 
 def test_the_intercept_is_read_only_when_zero_is_in_the_data():
-    assert "estimate of mean score where hours is 0" in words(of("easy_exam", "hours", "score"))
+    assert "mean score where the value of hours is 0" in words(of("easy_exam", "hours", "score"))
     assert "mean of body mass where sex is female" in words(of("penguins", "sex", "body_mass_g"))
 
 

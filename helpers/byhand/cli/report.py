@@ -1,3 +1,5 @@
+import atexit
+import gc
 import io
 import json
 import sys
@@ -34,6 +36,11 @@ def report(
     encoding: Annotated[str | None, _reading("If not Unicode or Windows-1252.", "NAME")] = None,
 ) -> None:
     """Analyse two columns of your own file, from the scatterplot to a paragraph of results."""
+    # Most of a small report's time goes on importing libraries, whose objects never become
+    # garbage. Searching them for it, as they load and again at exit, is wasted.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+
     from byhand.data.tables import read_table
     from byhand.report import analyse, files
 

@@ -60,6 +60,11 @@ class Analysis:
         return paragraph.results(self)
 
     @property
+    def robust_ci(self) -> tuple[float, float] | None:
+        """The slope's 95% interval, allowing an uneven spread. None if it is undefined."""
+        return checks.robust_ci(self.sample)
+
+    @property
     def pairs(self) -> pd.DataFrame:
         """The rows used, as columns x and y. Dates are days since 1970, and groups 0 and 1."""
         sample = self.sample
@@ -100,7 +105,7 @@ class Analysis:
             "spearman": self.spearman.r,
             "x_unit": self.sample.x.unit,
             "y_unit": self.sample.y.unit,
-            "notes": [] if self.sample.table is None else self.sample.table.attrs.get("notes", []),
+            "notes": self.sample.notes,
             "cautions": [
                 {"kind": each.kind, "finding": each.finding, "advice": each.advice}
                 for each in self.cautions

@@ -1,12 +1,11 @@
 """What the checks found, in words: once as advice, and once as a sentence for the write-up."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from byhand.report.checks import ALPHA, Checks, OddRow, Spread, robust_ci
+from byhand.report.checks import ALPHA, Checks, OddRow, Spread
+from byhand.report.phrases import amount, between, capitalised, coefficient, p_is
 from byhand.report.sample import Sample
-from byhand.stats import results
 
 FEW_ROWS = 10
 MANY_DROPPED = 0.2
@@ -18,47 +17,6 @@ class Caution(NamedTuple):
     part: str  # the part of the report that gives the advice
     finding: str  # fit to stand in the results paragraph
     advice: str
-
-
-def amount(value: float) -> str:
-    return results.number(value, 3)
-
-
-def estimate(value: float) -> str:
-    return amount(value) if 1000 <= abs(value) < 1e15 else results.number(value)
-
-
-def between(bounds: tuple[float, float], times: float = 1) -> str:
-    """An interval, with enough digits to tell its ends apart."""
-    low, high = sorted(bound * times for bound in bounds)
-    closeness = max(abs(low), abs(high)) / (high - low) if high > low else 1
-    digits = min(max(3, 2 + int(math.log10(closeness))), 10)
-    return f"{results.number(low, digits)} to {results.number(high, digits)}"
-
-
-def p_is(p: float) -> str:
-    # 0.0496 must not show as 0.050 beside "less than 0.05".
-    shown = f"{math.floor(p * 1e4) / 1e4:.4f}" if 0.0495 <= p < 0.05 else results.p_value(p)
-    return f"p {shown}" if p < 0.001 else f"p = {shown}"
-
-
-def coefficient(r: float) -> str:
-    """Two decimals, or more where two would make it look like exactly 0 or 1."""
-    for decimals in range(2, 7):
-        if round(abs(r), decimals) not in (0, 1) or (decimals == 4 and abs(r) < 0.5):
-            return f"{round(r, decimals) + 0.0:.{decimals}f}"
-    return f"{r:.2f}"
-
-
-def coefficients(bounds: tuple[float, float]) -> str:
-    if math.isnan(bounds[0]):  # the ranks or groups agree perfectly
-        return "-"
-    shown = [coefficient(bound) for bound in bounds]
-    return " to ".join(shown if shown[0] != shown[1] else [f"{bound:.4f}" for bound in bounds])
-
-
-def capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def write(sample: Sample, checks: Checks) -> Iterator[Caution]:
@@ -102,16 +60,18 @@ def write(sample: Sample, checks: Checks) -> Iterator[Caution]:
         yield Caution(
             "two-valued",
             "residuals",
-            f"Since {y.name} takes only two values, the errors cannot be normal, and the test and "
+            f"With only two values of {y.name}, the errors cannot be normal, and the test and "
             "intervals are approximate.",
-            "Phi and a chi-square test suit a 2 by 2 table better (lesson 8)."
+            "A measure with more distinct values would suit a line better."
+            if not y.is_yes_or_no
+            else "Phi and a chi-square test suit a 2 by 2 table better (lesson 8)."
             if x.has_two_values
             else "Logistic regression suits a yes/no outcome better (lesson 12).",
         )
     if checks.is_curved:
         yield _curved(sample, checks.is_slightly_curved)
     if checks.spread:
-        yield _uneven(sample, checks.spread)
+        yield _uneven(sample, checks.spread, checks.is_badly_curved)
     if checks.skew:
         yield Caution(
             "skewed",
@@ -177,27 +137,31 @@ def _curved(sample: Sample, is_slight: bool) -> Caution:
     return Caution("curved", "residuals", finding, f"{advice} {remedy} (lessons 6 and 12).")
 
 
-def _uneven(sample: Sample, spread: Spread) -> Caution:
+def _uneven(sample: Sample, spread: Spread, is_curved: bool) -> Caution:
     x = sample.x
     if x.has_two_values:
         wider = sample.fit.residuals.abs().groupby(x.values).mean().idxmax()
-        where = f"where {x.name} was {x.show(wider)}"
+        where = f"where {x.subject} was {x.show(wider)}"
     elif x.is_date:
         where = f"at the {('earliest', 'middle', 'latest')[spread.widest]} dates"
     else:
         where = f"at {('low', 'middling', 'high')[spread.widest]} values of {x.name}"
-    robust = ""
-    if sample.influence["leverage"].max() < 1 - 1e-9:
-        low, high = robust_ci(sample)
-        robust = f"; allowing for this (HC3), the slope's 95% CI is {between((low, high))}"
+    robust, advice = "", "Do not rely on them"
+    if spread.robust_ci:
+        low, high = spread.robust_ci
+        robust = (
+            f"; the slope's robust (HC3) 95% CI, which allows for this, is {between((low, high))}"
+        )
         if (low <= 0 <= high) == (sample.fit.p < ALPHA):
-            robust += f", which {'includes' if low <= 0 <= high else 'excludes'} zero"
+            robust += f", and {'includes' if low <= 0 <= high else 'excludes'} zero"
+        advice = "Report the robust one, and do not rely on the prediction intervals"
+    if is_curved:
+        advice = "No interval mends a line of the wrong shape, so deal with the curve first"
     return Caution(
         "uneven",
         "residuals",
         f"The spread about the line was uneven, and widest {where}{robust}.",
-        "The usual intervals assume one spread throughout. Report the robust one, and do not rely "
-        "on the prediction intervals (lesson 6).",
+        f"The usual intervals assume one spread throughout. {advice} (lesson 6).",
     )
 
 

@@ -38,8 +38,8 @@ class OddRow(NamedTuple):
 
 
 class Spread(NamedTuple):
-    ratio: float
     widest: int  # 0, 1 or 2, for the low, middle or high values of x
+    robust_ci: tuple[float, float] | None
 
 
 class Checks(NamedTuple):
@@ -52,6 +52,10 @@ class Checks(NamedTuple):
     spread: Spread | None = None
     skew: float | None = None
     likeness: float | None = None
+
+    @property
+    def is_badly_curved(self) -> bool:
+        return self.is_curved and not self.is_slightly_curved
 
 
 def run(sample: Sample) -> Checks:
@@ -79,7 +83,8 @@ def run(sample: Sample) -> Checks:
     checks = checks._replace(is_curved=is_curved, is_slightly_curved=is_slight)
     if residuals @ residuals < PERFECT * len(x):
         return checks
-    spread = _spread(x, residuals)
+    widest = _widest_third(x, residuals)
+    spread = None if widest is None else Spread(widest, robust_ci(sample))
     # Sorting a file by y makes neighbouring residuals alike by itself.
     is_sorted = (np.diff(y) >= 0).all() or (np.diff(y) <= 0).all()
     in_order = residuals[x.argsort(kind="stable")] if sample.x.is_date else residuals
@@ -90,10 +95,13 @@ def run(sample: Sample) -> Checks:
     )
 
 
-def robust_ci(sample: Sample) -> tuple[float, float]:
+def robust_ci(sample: Sample) -> tuple[float, float] | None:
     """The slope's 95% interval from the HC3 standard error, which allows an uneven spread."""
     fit, x = sample.fit, _standardised(sample.x.values)
-    pulls = x * (fit.residuals.to_numpy() / fit.s) / (1 - (1 + x**2) / fit.n)
+    leverage = sample.influence["leverage"].to_numpy()
+    if leverage.max() > 1 - 1e-9 or fit.s == 0:
+        return None
+    pulls = x * (fit.residuals.to_numpy() / fit.s) / (1 - leverage)
     margin = t_critical(0.95, fit.df) * fit.se_slope * math.sqrt(pulls @ pulls / fit.n)
     return fit.slope - margin, fit.slope + margin
 
@@ -196,8 +204,8 @@ def _orthonormal(rows: Floats) -> Floats:
     return (directions[:, real] / np.sqrt(sizes[real])).T @ rows
 
 
-def _spread(x: Floats, residuals: Floats) -> Spread | None:
-    """Whether the residuals' size changes with the rank of x."""
+def _widest_third(x: Floats, residuals: Floats) -> int | None:
+    """Where the residuals are largest, if their size changes with the rank of x."""
     n, sizes = len(x), np.abs(residuals)
     place = (ranks(x) - 0.5) / n
     third = (place * 3).astype(int)
@@ -216,7 +224,7 @@ def _spread(x: Floats, residuals: Floats) -> Spread | None:
     explained, k = float(np.sum((trends @ roots) ** 2)), len(trends)
     f = explained / k / max((roots @ roots - explained) / (n - 1 - k), 1e-300)
     is_uneven = special.fdtrc(k, n - 1 - k, f) < CHANCE
-    return Spread(ratio, int(np.nanargmax(typical))) if is_uneven else None
+    return int(np.nanargmax(typical)) if is_uneven else None
 
 
 def _skew(residuals: Floats) -> float | None:

@@ -3,15 +3,24 @@
 import math
 from typing import TYPE_CHECKING
 
-from byhand.report.cautions import amount, between, coefficient, coefficients, p_is
 from byhand.report.checks import ALPHA
+from byhand.report.names import singular
+from byhand.report.phrases import (
+    amount,
+    between,
+    coefficient,
+    correlation,
+    p_is,
+    r_squared_is,
+    share,
+)
 from byhand.report.sample import Sample, Side
-from byhand.stats.wording import SINGULAR
 
 if TYPE_CHECKING:
     from byhand.report.analysis import Analysis
 
 DAYS_IN_YEAR = 365.25
+STRENGTHS = ((0.7, "strong"), (0.4, "moderate"), (0.1, "weak"), (0, "very weak"))
 
 
 def results(analysis: "Analysis") -> str:
@@ -19,35 +28,35 @@ def results(analysis: "Analysis") -> str:
     x, y = sample.x, sample.y
     dropped = f", after leaving out {fit.n_dropped:,} with a missing value" if fit.n_dropped else ""
     sentences = [
-        f"A least-squares line was fitted to predict {y.label} from {x.label}, using {fit.n:,} "
-        f"observations{dropped}.",
+        f"A least-squares line was fitted to predict {y.name}{y.in_brackets} from "
+        f"{x.name}{x.in_brackets}, using {fit.n:,} observations{dropped}.",
         *(coding(side) for side in (x, y) if side.coding),
     ]
     if checks.is_perfect:
         sentences += [
             f"The points lay exactly on the line (r = {fit.r:.0f}).",
-            slope(sample, False),
+            slope(analysis),
         ]
     else:
         numbers = f"r = {coefficient(fit.r)}"
         if fit.n > 3 and not (x.has_two_values or y.has_two_values):
-            numbers += f", 95% CI {coefficients(analysis.pearson.ci())}"
+            numbers = "r = {}, 95% CI {}".format(*correlation(fit.r, analysis.pearson.ci()))
         if checks.is_curved or checks.decisive:
             numbers += f"; Spearman's correlation {coefficient(analysis.spearman.r)}"
         sentences.append(f"{_association(analysis)} ({numbers}).")
-        sentences.append(slope(sample, True))
+        sentences.append(slope(analysis))
         verdict = "differed" if fit.p < ALPHA else "did not differ"
         sentences.append(
-            f"The slope, {amount(fit.slope)} (SE {amount(fit.se_slope)}), {verdict} significantly "
-            f"from zero, t({fit.df}) = {fit.t:.2f}, {p_is(fit.p)}, and the line accounted for "
-            f"{share(fit.r2)} of the variation in {y.name} (R² = {coefficient(fit.r2)})."
+            f"{'By the usual test, the' if checks.spread else 'The'} slope, {amount(fit.slope)} "
+            f"(SE {amount(fit.se_slope)}), {verdict} significantly from zero, t({fit.df}) = "
+            f"{fit.t:.2f}, {p_is(fit.p)}. The line accounted for {share(fit.r2)} of the variation "
+            f"in {y.name} ({r_squared_is(fit.r2)})."
         )
-    covered = f"from {x.show(x.low, 4)} to {x.show(x.high, 4)}"
     if x.is_date:
-        sentences.append(f"The data ran {covered}.")
+        sentences.append(f"The data ran {x.extent}, and the intercept has no useful meaning.")
     elif not x.low <= 0 <= x.high:
         status = "is an extrapolation" if _is_near_zero(x) else "has no useful meaning"
-        sentences.append(f"The data covered {x.name} {covered}, so the intercept {status}.")
+        sentences.append(f"The values of {x.name} ran {x.extent}, so the intercept {status}.")
     sentences += [caution.finding for caution in analysis.cautions]
     if fit.p >= ALPHA:
         sentences.append("This does not show that the two are unrelated.")
@@ -63,61 +72,44 @@ def _association(analysis: "Analysis") -> str:
     if x.coding or y.coding:  # a sign would only reflect the order of the groups
         return "The two were associated"
     direction = "positive" if fit.r > 0 else "negative"
-    checks = analysis.checks
-    if checks.decisive or (checks.is_curved and not checks.is_slightly_curved):
+    if analysis.checks.decisive or analysis.checks.is_badly_curved:
         return f"Taken over all the data, the correlation was {direction}"
-    return f"There was a {strength(fit.r)} {direction} linear association"
-
-
-def strength(r: float) -> str:
-    size = round(abs(r), 2)
-    return (
-        "strong"
-        if size >= 0.7
-        else "moderate"
-        if size >= 0.4
-        else "weak"
-        if size >= 0.1
-        else "very weak"
-    )
-
-
-def share(r2: float) -> str:
-    if r2 < 0.001 or 0.999 < r2 < 1:
-        return "less than 0.1%" if r2 < 0.5 else "more than 99.9%"
-    return f"{r2:.0%}" if 0.01 <= r2 <= 0.99 or r2 == 1 else f"{r2:.1%}"
+    strength = next(word for least, word in STRENGTHS if round(abs(fit.r), 2) >= least)
+    return f"There was a {strength} {direction} linear association"
 
 
 def coding(side: Side) -> str:
     return f"For {side.name}, {side.coding[0]} was coded 0 and {side.coding[1]} was coded 1."
 
 
-def slope(sample: Sample, with_interval: bool) -> str:
-    fit, x, y = sample.fit, sample.x, sample.y
+def slope(analysis: "Analysis") -> str:
+    fit, x, y, checks = analysis.fit, analysis.sample.x, analysis.sample.y, analysis.checks
     k = x.high - x.low if x.has_two_values else _step(x)
-    sign = math.copysign(1, fit.slope)
-    subject, size, unit = y.name, k, y.unit or "units"
-    if y.has_two_values:
+    subject, size, unit = y.subject, k, y.unit or "units"
+    if y.is_yes_or_no:
         subject = f"the share with {y.name} = {y.show(y.high)}"
-        size, unit = k * 100 / (y.high - y.low), "percentage points"
-    words = ("later", "earlier") if y.is_date and not y.has_two_values else ("higher", "lower")
-    change = f"{amount(abs(fit.slope) * size)} {unit} {words[sign < 0]}"
-    if with_interval:
-        change += f" (95% CI {between(fit.ci(), sign * size)})"
+        size, unit = k * 100, "percentage points"
+    up, down = ("later", "earlier") if y.is_date else ("higher", "lower")
+    change = f"{amount(abs(fit.slope) * size)} {unit} {down if fit.slope < 0 else up}"
+    if not checks.is_perfect:
+        robust = checks.spread and checks.spread.robust_ci
+        low, high = (bound * size for bound in robust or fit.ci())
+        ends = between((abs(low), abs(high)))
+        if low < 0 < high:
+            ends = f"{amount(-low)} {down} to {amount(high)} {up}"
+        change += f" ({'robust ' if robust else ''}95% CI {ends})"
 
     if x.has_two_values:
         return (
-            f"Where {x.name} was {x.show(x.high)} rather than {x.show(x.low)}, {subject} was on "
+            f"Where {x.subject} was {x.show(x.high)} rather than {x.show(x.low)}, {subject} was on "
             f"average {change}."
         )
     if x.is_date:
         yearly = amount(abs(fit.slope) * size * DAYS_IN_YEAR)
-        per_year = f", or {yearly} a year" if x.high - x.low > DAYS_IN_YEAR else ""
+        per_year = f", or {yearly} {unit} a year" if x.high - x.low > DAYS_IN_YEAR else ""
         return f"With each day that passed, {subject} was on average {change}{per_year}."
-    step = f"{k:,.10g} {x.unit or 'units'}"
-    if k == 1:
-        step = f"1 {SINGULAR.get(x.unit or 'units', x.unit)}"
-    return f"Where {x.name} was {step} higher, {subject} was on average {change}."
+    step = f"1 {singular(x.unit or 'units')}" if k == 1 else f"{k:,.10g} {x.unit or 'units'}"
+    return f"Where {x.subject} was {step} higher, {subject} was on average {change}."
 
 
 def _step(x: Side) -> float:
@@ -142,9 +134,11 @@ def intercept(sample: Sample) -> str:
         if _is_near_zero(x):
             status = f"is an extrapolation, and means nothing unless {x.name} can be 0"
         return (
-            f"The intercept is the line's height where {x.name} is 0. The data run from "
-            f"{x.show(x.low, 4)} to {x.show(x.high, 4)}, so it {status}."
+            f"The intercept is the line's height where {x.subject} is 0. The data run "
+            f"{x.extent}, so it {status}."
         )
     if x.has_two_values and 0 in (x.low, x.high):
-        return f"The intercept, {value}, is the mean of {y.name} where {x.name} is {x.show(0)}."
-    return f"The intercept, {value}, is the line's estimate of mean {y.name} where {x.name} is 0."
+        return f"The intercept, {value}, is the mean of {y.name} where {x.subject} is {x.show(0)}."
+    return (
+        f"The intercept, {value}, is the line's estimate of mean {y.name} where {x.subject} is 0."
+    )

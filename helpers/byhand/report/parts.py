@@ -6,27 +6,31 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from byhand.data.tables.trimming import list_rows
 from byhand.report import paragraph
 from byhand.report.blocks import Block, Picture, Plot, Prose, Table
-from byhand.report.cautions import (
+from byhand.report.cautions import effect_of
+from byhand.report.checks import ALPHA, FEWEST_FOR_SHAPE, leave_out, standard_deviation
+from byhand.report.names import printable
+from byhand.report.phrases import (
     amount,
     between,
     capitalised,
     coefficient,
-    coefficients,
-    effect_of,
+    correlation,
     estimate,
     p_is,
+    r_squared_is,
+    share,
 )
-from byhand.report.checks import ALPHA, FEWEST_FOR_SHAPE, leave_out, standard_deviation
-from byhand.report.sample import Side, printable
+from byhand.report.sample import Side
 from byhand.report.sketch import sketch
 from byhand.stats.probability import t_critical
 
 if TYPE_CHECKING:
     from byhand.report.analysis import Analysis
 
-ROWS_LISTED = 8
+FEWEST_OF_AN_OUTCOME = 10
 ROWS_RANKED = 3
 NO_SCATTER = "The points lie exactly on the line, so"
 
@@ -34,18 +38,18 @@ NO_SCATTER = "The points lie exactly on the line, so"
 def rows(analysis: "Analysis") -> Iterator[Block]:
     sample, fit = analysis.sample, analysis.fit
     about = {} if sample.table is None else sample.table.attrs
-    source = f" of {printable(about['file'])}" if "file" in about else ""
+    is_whole_file = about.get("rows") == len(sample.rows)
+    source = (
+        f" {'of' if is_whole_file else 'taken from'} {about['file']}" if "file" in about else ""
+    )
     text = f"All {fit.n:,} rows{source} were used."
     if fit.n_dropped:
-        left_out = sample.rows.delete(sample.kept)[:ROWS_LISTED]
-        more = f" and {fit.n_dropped - ROWS_LISTED:,} more" if fit.n_dropped > ROWS_LISTED else ""
-        listed = f"row{'s' * (fit.n_dropped > 1)} {', '.join(map(printable, left_out))}{more}"
         text = (
             f"Of the {len(sample.rows):,} rows{source}, {fit.n:,} were used. "
-            f"Left out for a missing value: {listed}."
+            f"Left out for a missing value: {list_rows(sample.rows.delete(sample.kept))}."
         )
     codings = [paragraph.coding(side) for side in (sample.x, sample.y) if side.coding]
-    yield Prose(" ".join([text, *map(printable, about.get("notes", [])), *codings]))
+    yield Prose(printable(" ".join([text, *sample.notes, *codings])))
     yield Table(
         ["", "lowest", "mean", "highest", "SD"],
         [_described("x", sample.x), _described("y", sample.y)],
@@ -70,13 +74,14 @@ def correlations(analysis: "Analysis") -> Iterator[Block]:
     yield Table(
         ["", "coefficient", "95% CI", "test of 0"],
         [
-            [each.name, coefficient(each.r)]
-            + (["-", "-"] if checks.is_perfect else [coefficients(each.ci()), p_is(each.p)])
+            [each.name, coefficient(each.r), "-", "-"]
+            if checks.is_perfect
+            else [each.name, *correlation(each.r, each.ci()), p_is(each.p)]
             for each in (pearson, spearman)
         ],
     )
     odd = checks.decisive
-    if checks.is_curved and not checks.is_slightly_curved:
+    if checks.is_badly_curved:
         yield Prose(
             "The pattern is curved. Pearson's r measures only its straight part, and Spearman's "
             "correlation only how steadily it rises or falls."
@@ -118,7 +123,7 @@ def line(analysis: "Analysis") -> Iterator[Block]:
                 ],
             ],
         )
-    yield Prose(f"{paragraph.slope(sample, not is_perfect)} {paragraph.intercept(sample)}")
+    yield Prose(f"{paragraph.slope(analysis)} {paragraph.intercept(sample)}")
     if is_perfect or y.has_two_values:
         return
     places = (
@@ -134,7 +139,12 @@ def line(analysis: "Analysis") -> Iterator[Block]:
         return " to ".join(f"{v:,.{decimals}f}" if is_plain else y.show(v, 4) for v in values)
 
     yield Table(
-        [f"at {x.name}", "predicted", "95% CI for the mean", "95% for one new case"],
+        [
+            f"at {x.name if len(x.name) <= 30 else 'x'}",
+            "predicted",
+            "95% CI for the mean",
+            "95% for one new case",
+        ],
         [
             [
                 x.show(place, 5),
@@ -152,13 +162,15 @@ def test(analysis: "Analysis") -> Iterator[Block]:
     if analysis.checks.is_perfect:
         yield Prose(f"{NO_SCATTER} the slope has no standard error to be tested against.")
         return
-    claim = f"{y.name} is linearly related to {x.name}"
+    claim = f"{y.subject} is linearly related to {x.name}"
     if x.has_two_values:
-        claim = f"mean {y.name} differs between {x.name} = {x.show(x.low)} and {x.show(x.high)}"
+        claim = f"the mean of {y.name} differs between the two groups"
     verdict = "Reject H0. There is" if fit.p < ALPHA else "Do not reject H0. There is not enough"
-    doubts = {"uneven", "dependent", "decisive", "code", "two-valued"}
-    if not analysis.checks.is_slightly_curved:
+    doubts = {"uneven", "dependent", "decisive", "code"}
+    if analysis.checks.is_badly_curved:
         doubts.add("curved")
+    if min((y.values == y.low).sum(), (y.values == y.high).sum()) < FEWEST_OF_AN_OUTCOME:
+        doubts.add("two-valued")
     is_doubtful = any(caution.kind in doubts for caution in analysis.cautions)
     yield Prose("H0: the slope in the population is 0. H1: it is not 0.", "1. Hypotheses.")
     yield Prose(
@@ -186,7 +198,8 @@ def residuals(analysis: "Analysis") -> Iterator[Block]:
     found = [caution.finding for caution in analysis.cautions if caution.part == "residuals"]
     values = sample.fit.residuals.to_numpy()
     ends = amount(values.min()), amount(values.max())
-    all_clear = "The checks found no clear curve, uneven spread or skew in the residuals."
+    curve = "" if sample.x.has_two_values else "curve, "  # two groups cannot show one
+    all_clear = f"The checks found no clear {curve}uneven spread or skew in the residuals."
     alt = f"The residuals run from {ends[0]} to {ends[1]}. {' '.join(found) or all_clear}"
     plot = _plot(analysis, "residuals", alt)
     yield plot._replace(sketch=lambda: sketch(sample.x, values, "residual", ends))
@@ -225,15 +238,15 @@ def influence(analysis: "Analysis") -> Iterator[Block]:
 
 def r_squared(analysis: "Analysis") -> Iterator[Block]:
     fit, y = analysis.fit, analysis.sample.y
-    text = f"The line accounts for {paragraph.share(fit.r2)} of the variation in {y.name}."
     if analysis.checks.is_perfect:
         yield Prose(f"R² = 1. The line accounts for all of the variation in {y.name}.")
         return
     unit = y.unit or "units"
     yield Prose(
-        f"R² = {coefficient(fit.r2)} (adjusted, {coefficient(fit.adj_r2)}). {text} A typical "
-        f"point lies about s = {amount(fit.s)} {unit} from the line, against "
-        f"{amount(standard_deviation(y.values))} from the mean."
+        f"{r_squared_is(fit.r2)} (adjusted, {coefficient(fit.adj_r2)}). The line accounts for "
+        f"{share(fit.r2)} of the variation in {y.name}. A typical point lies about s = "
+        f"{amount(fit.s)} {unit} from the line, against "
+        f"{amount(standard_deviation(y.values))} {unit} from the mean."
     )
 
 
@@ -261,7 +274,7 @@ def _pattern(analysis: "Analysis") -> str:
     odd = analysis.odd_row
     apart = "" if odd is None else f" {capitalised(analysis.sample.row(odd))} stands apart."
     return (
-        f"As {x.name} goes from {x.show(x.low, 4)} to {x.show(x.high, 4)}, {y.name} {trend}{shape} "
+        f"As {x.subject} goes {x.extent}, {y.subject} {trend}{shape} "
         f"(r = {coefficient(fit.r)}, {fit.n:,} points).{apart}"
     )
 

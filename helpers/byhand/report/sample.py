@@ -9,18 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from byhand import stats, units
+from byhand import stats
 from byhand.data.tables import find_column
+from byhand.data.tables.columns import kind_of
 from byhand.errors import DataError
+from byhand.report import names
+from byhand.report.names import printable
 from byhand.stats.columns import Floats
 from byhand.stats.inputs import Variable, pairs
-
-IN_WORDS = {"%": "percentage points", "percent": "percentage points", "$": "dollars"}
-CONTROL_CODES = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f]+")
-
-
-def printable(text: object) -> str:
-    return " ".join(CONTROL_CODES.sub(" ", str(text)).split())
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Side:
     """x or y. Dates are days since 1970, and two groups named in words are 0 and 1."""
 
     column: str
-    name: str
+    words: str  # the column's name without its unit
     unit: str | None
     values: Floats
     low: float
@@ -47,10 +43,37 @@ class Side:
         return self.low > 0 and not (self.is_date or self.has_two_values)
 
     @property
+    def is_yes_or_no(self) -> bool:
+        """Two words or two codes, rather than two measurements such as 95 and 100."""
+        return self.has_two_values and self.high - self.low == 1 and not self.is_date
+
+    @property
+    def name(self) -> str:
+        return names.quoted(self.words)
+
+    @property
+    def subject(self) -> str:
+        """The name, fit to go before "was" even if it is a plural."""
+        is_plural = re.search(r"(?<![isu])s($|[ _](per|of)[ _])", self.name)
+        return f"the value of {self.name}" if is_plural else self.name
+
+    @property
+    def in_brackets(self) -> str:
+        if self.is_date or self.unit in (None, self.words):
+            return ""
+        return f" ({'%' if self.unit == 'percentage points' else self.unit})"
+
+    @property
     def label(self) -> str:
-        if self.is_date or self.unit in (None, self.name):
-            return self.name
-        return f"{self.name} ({'%' if self.unit == 'percentage points' else self.unit})"
+        return self.words + self.in_brackets
+
+    @property
+    def extent(self) -> str:
+        low, high = self.show(self.low, 4), self.show(self.high, 4)
+        if self.unit == "percentage points":
+            return f"from {low}% to {high}%"
+        has_unit = self.in_brackets and not self.coding
+        return f"from {low} to {high}" + (f" {self.unit}" if has_unit else "")
 
     def show(self, value: float, digits: int = 10) -> str:
         """A value as the user wrote it."""
@@ -84,11 +107,25 @@ class Sample:
     def influence(self) -> pd.DataFrame:
         return self.fit.influence()
 
+    @property
+    def notes(self) -> list[str]:
+        """What was left out or taken for granted in reading the file."""
+        about = {} if self.table is None else self.table.attrs
+        assumed = about.get("assumed", {})
+        return about.get("notes", []) + [
+            f"In {side.name}, {assumed[side.column]}. If that is wrong, give decimal= (--decimal "
+            "on the command line)."
+            for side in (self.x, self.y)
+            if side.column in assumed
+        ]
+
     @cached_property
     def _names(self) -> pd.Series | None:
+        """The first column of text, if it names the rows. Later ones tend to hold comments."""
         for _, column in () if self.table is None else self.table.items():
-            if column.dtype == "str" and column.head(1000).is_unique:
-                return column
+            if column.dtype == "str":
+                head = column.head(1000)
+                return column if head.is_unique and not head.str.contains("@").any() else None
         return None
 
     def band(self, values: Any) -> pd.DataFrame:
@@ -126,29 +163,40 @@ def take(
 
 def _coded(column: pd.Series, name: Hashable) -> tuple[pd.Series, tuple[str, ...]]:
     """A column of two words as 0 and 1, in sorted or category order. Numbers are left alone."""
-    if (
-        column.dtype.kind != "O"
-        or column.head(1000).dropna().astype(str).str.contains(r"^\W*\d[\d\W]*$").any()
-    ):
+    if column.dtype.kind != "O":
         return column, ()
     groups = column.astype("category").cat.remove_unused_categories().cat
-    words = tuple(map(printable, groups.categories[:6]))
+    spellings = groups.categories[:1000]
+    if any(kind_of(each) in ("number", "date") for each in spellings):
+        return column, ()
+    # Yes, yes and YES are one group.
+    codes, distinct = pd.factorize(groups.categories.map(lambda each: printable(each).casefold()))
+    words = tuple(
+        printable(groups.categories[codes == at][0]) for at in range(min(len(distinct), 6))
+    )
+    if len(words) < 2:
+        return column, ()
     if len(words) == 2:
-        return groups.codes.where(column.notna()), words
-    if len(words) > 2:
-        listed = ", ".join(map(repr, words[:5])) + (", ..." if len(words) > 5 else "")
+        if len(groups.categories) > 2 and distinct[0] > distinct[1]:
+            codes, words = 1 - codes, words[::-1]
+        return pd.Series(codes[groups.codes], column.index).where(column.notna()), words
+    if all(re.search(r"\d", word) for word in words):
+        first = column.dropna()
         raise DataError(
-            f"Column {name!r} holds {len(groups.categories):,} different words ({listed}). A line "
-            "needs numbers, dates or exactly two groups. Correct any misspelt label, keep the rows "
-            "of two groups, or write ordered answers as 1, 2, 3."
+            f"Column {name!r}, row {first.index[0]}: {first.iloc[0]!r} is neither a number nor a "
+            "full date. Write numbers without their units, times as a number of hours or minutes, "
+            "and dates as 2024-01-31."
         )
-    return column, ()
+    listed = ", ".join(map(repr, words[:5])) + (", ..." if len(words) > 5 else "")
+    raise DataError(
+        f"Column {name!r} holds {len(distinct):,} different words ({listed}). A line needs "
+        "numbers, dates or exactly two groups. Correct any misspelt label, keep the rows of two "
+        "groups, or write ordered answers as 1, 2, 3."
+    )
 
 
 def _side(variable: Variable, unit: str | None, coding: tuple[str, ...]) -> Side:
-    name, known_unit = units.describe(variable.table, variable.name)
-    unit = variable.unit or unit or known_unit
-    unit = IN_WORDS.get(unit or "", unit)
+    words, unit = names.describe(variable.table, variable.name, variable.unit or unit)
     origin = float(variable.origin)
     if variable.low + origin == variable.high + origin:
         raise DataError(
@@ -157,8 +205,8 @@ def _side(variable: Variable, unit: str | None, coding: tuple[str, ...]) -> Side
         )
     return Side(
         printable(variable.name),
-        printable(name),
-        unit and printable(unit),
+        words,
+        unit,
         variable.values + origin,
         variable.low + origin,
         variable.high + origin,

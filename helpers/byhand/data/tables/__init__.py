@@ -1,17 +1,19 @@
 """Read a table as people really save it, and never guess where a guess could be wrong.
 
-text.py and workbooks.py turn a file into cells, layout.py finds the table among them, and
-columns.py gives each column its type, through numbers.py and dates.py.
+text.py and workbooks.py turn a file into cells, layout.py finds the names among them,
+trimming.py drops what is not data, and columns.py gives each column its type, through numbers.py
+and dates.py.
 """
 
 import os
+import re
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 
 import pandas as pd
 
-from byhand.data.tables import layout, limits, text, workbooks
-from byhand.data.tables.columns import read_columns, tidy
+from byhand.data.tables import limits, text, trimming, workbooks
+from byhand.data.tables.columns import read_column, tidy
 from byhand.data.tables.dates import ORDERS
 from byhand.data.tables.numbers import Spelling, marks_proved
 from byhand.errors import DataError, suggest
@@ -59,30 +61,36 @@ def read_table(
         separator=cells.separator,
         proved=marks_proved(cell for row in cells.sample for cell in row),
     )
-    body, notes = layout.trim(cells.body, spelling)
+    body, notes = trimming.trim(cells.body, spelling)
     if body.empty:
         raise DataError(f"{file.name} has column names but no rows of data under them.")
-    readings = read_columns(body, spelling)
+    readings = {name: read_column(name, column, spelling) for name, column in body.items()}
     table = pd.DataFrame({name: each.values for name, each in readings.items()}, copy=False)
     table.index = pd.Index(body.index, name="row")
     table.attrs = {
         "file": file.name,
+        "rows": len(table),
         "notes": cells.notes + notes,
+        "assumed": {name: each.assumed for name, each in readings.items() if each.assumed},
         "unread": {name: each.unread for name, each in readings.items() if each.unread},
     }
     return table
 
 
 def find_column(table: pd.DataFrame, wanted: Hashable) -> Hashable:
-    """The column meant by a name, whatever its letter case and spacing, if it could be read."""
-    found = [name for name in table.columns if name == wanted] or [
-        name for name in table.columns if _key(name) == _key(wanted)
-    ]
+    """The column meant by a name, whatever its case, spacing and unit, if it could be read."""
+    names, key = list(table.columns), _key(wanted)
+    found = (
+        [name for name in names if name == wanted]
+        or [name for name in names if _key(name) == key]
+        or [name for name in names if re.sub(r" ?[(\[][^(\[]*[)\]]$", "", _key(name)) == key]
+    )
     if not found:
+        # One word of a survey's long question is spelt too unlike the whole to be suggested.
+        holding = [repr(name) for name in names if len(key) > 2 and key in _key(name)][:3]
+        hint = f"Did you mean {' or '.join(holding)}?" if holding else suggest(wanted, names)
         notes = table.attrs.get("notes", [])
-        raise DataError(
-            " ".join([f"There is no column {wanted!r}.", suggest(wanted, table.columns), *notes])
-        )
+        raise DataError(" ".join([f"There is no column {wanted!r}.", hint, *notes]))
     if len(found) > 1:
         raise DataError(
             f"{wanted!r} could mean {' or '.join(map(repr, found))}. "

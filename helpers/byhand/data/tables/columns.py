@@ -25,6 +25,7 @@ MEND = (
 class Reading(NamedTuple):
     values: Any
     unread: tuple[int, str, str] | None = None  # the first such row, its cell, and the message
+    assumed: str = ""  # what was taken for granted in reading it
 
 
 class _Distinct(NamedTuple):
@@ -33,6 +34,7 @@ class _Distinct(NamedTuple):
     values: Any
     unread_at: int | None = None
     reason: str = ""
+    assumed: str = ""
 
 
 def tidy(cell: object) -> str:
@@ -57,18 +59,14 @@ def kind_of(cell: Any) -> str:
     return "blank" if pd.isna(cell) else "number"
 
 
-def read_columns(body: pd.DataFrame, spelling: Spelling) -> dict[Hashable, Reading]:
-    return {name: _read(name, cells, spelling) for name, cells in body.items()}
-
-
-def _read(name: Hashable, cells: pd.Series, spelling: Spelling) -> Reading:
+def read_column(name: Hashable, cells: pd.Series, spelling: Spelling) -> Reading:
     if cells.dtype.kind in "iuf" and not spelling.missing:
         return Reading(_plainest(cells.to_numpy()))
     codes, distinct = pd.factorize(cells.to_numpy())
     found = _interpret(distinct.astype(object), spelling)
     values = pd.api.extensions.take(found.values, codes, allow_fill=True)
     if found.unread_at is None:
-        return Reading(_plainest(values))
+        return Reading(_plainest(values), assumed=found.assumed)
     row = int(cells.index[(codes == found.unread_at).argmax()])
     written = str(distinct[found.unread_at]).strip()
     message = f"Column {name!r}, row {row}: {written!r} {found.reason}"
@@ -115,7 +113,11 @@ def _numbers(cells: Objects, spelling: Spelling) -> _Distinct:
         reason = "is not in the same unit as every other value. Write them all the same way."
         unread |= dict.fromkeys(symbols, reason)
     if not unread and not parsed.doubtful:
-        return _Distinct(values)
+        if parsed.assumed_at is None:
+            return _Distinct(values)
+        at = texts_at[parsed.assumed_at]
+        assumed = f"{tidy(cells[at])} was read as {parsed.values[parsed.assumed_at]:g}"
+        return _Distinct(values, assumed=assumed)
 
     kept = np.array([value if value != value else tidy(value) for value in values.tolist()], object)
     kept[list(unread)] = [tidy(cell) for cell in cells[list(unread)]]
@@ -164,7 +166,7 @@ def _plainest(values: Any) -> Any:
     """3.0 as 3, since workbooks and blank rows make floats of integers; and 20240131 as a date."""
     if not (isinstance(values, np.ndarray) and values.dtype.kind in "if"):
         return values
-    if (days := dates.from_eight_digits(values)) is not None:
+    if (days := dates.from_digits(values)) is not None:
         return days
     if values.dtype.kind == "f" and ((np.abs(values) < 2**53) & (values == np.trunc(values))).all():
         return values.astype(np.int64)

@@ -9,7 +9,8 @@ import pandas as pd
 ORDERS = {"dmy": "%d/%m/{year}", "mdy": "%m/%d/{year}", "ymd": "{year}/%m/%d"}
 
 TIME = r"(?:[T ,]+(\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?))?"
-YEAR_FIRST = re.compile(rf"\d{{4}}(?:[-/.]\d\d?[-/.]\d\d?{TIME} ?(?:Z|UTC|[-+]\d\d:?\d\d)?|-\d\d)")
+ZONE = r"(?:Z|UTC|GMT(?:[-+]\d\d?(?::\d\d)?)?|[-+]\d\d:?\d\d)"
+YEAR_FIRST = re.compile(rf"\d{{4}}(?:[-/.]\d\d?[-/.]\d\d?{TIME} ?{ZONE}?|-\d\d)")
 IN_FIGURES = re.compile(rf"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{{4}}|\d\d){TIME}")
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -30,15 +31,16 @@ def looks_like_date(text: str) -> bool:
     return any(form.fullmatch(text) for form in (YEAR_FIRST, IN_FIGURES, IN_WORDS, SHORT_YEAR))
 
 
-def from_eight_digits(values: np.ndarray) -> np.ndarray | None:
-    """Dates, if every value is one written as 20240131. Three or more hardly do that by chance."""
+def from_digits(values: np.ndarray) -> np.ndarray | None:
+    """Dates, if all are written as 20240131 or 202401. Three or more hardly do that by chance."""
     present = pd.Series(values).dropna()
-    if len(present) < 3 or not 19000101 <= present.min() <= present.max() <= 20991231:
+    if len(present) < 3:
         return None
-    days = pd.to_datetime(present.astype(int).astype(str), format="%Y%m%d", errors="coerce")
-    if days.isna().any() or (present % 1).any():
+    numbers = present * 100 + 1 if present.max() < 1e6 else present
+    if not 19000101 <= numbers.min() <= numbers.max() <= 20991231 or (present % 1).any():
         return None
-    return days.reindex(range(len(values))).to_numpy()
+    days = pd.to_datetime(numbers.astype(int).astype(str), format="%Y%m%d", errors="coerce")
+    return None if days.isna().any() else days.reindex(range(len(values))).to_numpy()
 
 
 def parse_all(texts: Sequence[str], order: str | None, beside_real_dates: bool) -> pd.Series:
@@ -58,6 +60,8 @@ def parse_all(texts: Sequence[str], order: str | None, beside_real_dates: bool) 
         )
     others = series.drop(parts.index)
     others = others.where(others.map(looks_like_date).astype(bool))
+    # Google Forms writes GMT+1 for an hour ahead, which pandas would take for an hour behind.
+    others = others.replace(r"GMT(?=[-+])", "", regex=True)
     times = pd.to_datetime(others, format="mixed", errors="coerce", utc=True).dt.tz_localize(None)
     if len(parts):
         times = pd.concat([times, _in_figures(parts, series, order)]).sort_index()

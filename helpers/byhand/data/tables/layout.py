@@ -1,4 +1,4 @@
-"""Find the table among titles, units, blank rows, totals and footnotes."""
+"""Find the column names among titles and rows of units."""
 
 import re
 from collections import Counter
@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from byhand.data.tables.columns import kind_of, read_columns, tidy
-from byhand.data.tables.numbers import Spelling
+from byhand.data.tables.columns import kind_of, tidy
 from byhand.errors import DataError
 
 Rows = Sequence[Sequence[Any]]
 HEAD_ROWS = 200  # the header is looked for among these
-TAIL_ROWS = 20
 VALUES = ("number", "date")
 
 TITLE = re.compile(
@@ -25,13 +23,6 @@ TITLE = re.compile(
 UNIT = re.compile(
     r"[(\[].*[)\]]|units?|%|°.|[kcmµ]?[gml](/\w+)?|[$€£]|years?|mm ?hg", re.IGNORECASE
 )
-FOOTNOTE = re.compile(r"[#*`]|(source|note)s?\b|\S+ \S+ \S+", re.IGNORECASE)
-TOTAL = re.compile(r"((grand|overall) )?(totals?|totale|sum|summe|gesamt):?", re.IGNORECASE)
-STATISTICS = {
-    **dict.fromkeys(["mean", "average", "avg", "mittelwert", "moyenne"], "mean"),
-    **dict.fromkeys(["sd", "stdev", "std", "std dev", "standard deviation"], "std"),
-    **{"median": "median", "min": "min", "max": "max", "n": "count", "count": "count"},
-}
 
 
 class Header(NamedTuple):
@@ -149,101 +140,3 @@ def column_names(names: list[str], width: int) -> list[str]:
 
 def _letter(at: int) -> str:
     return (_letter(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
-
-
-def trim(body: pd.DataFrame, spelling: Spelling) -> tuple[pd.DataFrame, list[str]]:
-    """Without blank rows, unnamed columns that say nothing, and whatever stands under the data."""
-    blank = np.ones(len(body), bool)
-    for _, cells in body.items():
-        blank[blank] = _is_blank(cells[blank])
-    if blank.any():
-        body = body[~blank]
-    end = _end_of_data(body, spelling)
-    notes = [
-        f"Row {row} was left out, as it holds a total, a summary or a note."
-        for row in body.index[end:]
-    ]
-    body = body.iloc[:end]
-    unnamed = [name for name in body if re.fullmatch("column [A-Z]+", name)]
-    useless = [name for name in unnamed if _is_blank(body[name]).all()]
-    if "column A" in unnamed and len(body) and _counts_rows(body["column A"]):
-        useless.append("column A")
-    return body.drop(columns=useless), notes
-
-
-def _is_blank(cells: pd.Series) -> np.ndarray:
-    blank = cells.isna().to_numpy(copy=True)
-    if cells.dtype.kind == "O":
-        blank[~blank] = [
-            type(cell) is str and not cell.strip() for cell in cells.to_numpy()[~blank]
-        ]
-    return blank
-
-
-def _counts_rows(cells: pd.Series) -> bool:
-    """As in the first column that pandas and R write."""
-    counts = pd.to_numeric(cells, errors="coerce")
-    return bool(counts.iloc[0] in (0, 1) and (counts.diff().iloc[1:] == 1).all())
-
-
-def _end_of_data(body: pd.DataFrame, spelling: Spelling) -> int:
-    end = len(body)
-    for at in range(len(body) - 1, max(len(body) - TAIL_ROWS, 1), -1):
-        row = body.iloc[at]
-        words = {name: tidy(cell) for name, cell in row.items() if kind_of(cell) == "text"}
-        filled = sum(kind_of(cell) != "blank" for cell in row)
-        label = next(iter(words.values()), "")
-        after_gap = body.index[at] - body.index[at - 1] > 1
-        if filled == 1 and body.columns[0] in words:
-            is_data = not (after_gap or FOOTNOTE.match(label))
-        elif label and not body[next(iter(words))].iloc[:at].eq(row[next(iter(words))]).any():
-            # Max is also a name and SD a state, so those rows must bear their label out.
-            statistic = STATISTICS.get(label.casefold().rstrip(":"))
-            is_data = not (TOTAL.fullmatch(label) and len(words) == 1)
-            if statistic:
-                above = _above_summaries(body, at)
-                is_data = not _summarises(above, body.iloc[[at]], statistic, spelling)
-        else:
-            is_data = True
-            if not label and at == len(body) - 1 and at >= 4 and _may_be_sums(body):
-                is_data = not _summarises(body.iloc[:at], body.iloc[[at]], "sum", spelling)
-            elif not label and after_gap and filled > 1 and any(map(_has_decimals, row)):
-                is_data = not _summarises(body.iloc[:at], body.iloc[[at]], "mean", spelling)
-        if is_data:
-            break
-        end = at
-    return end
-
-
-def _has_decimals(cell: Any) -> bool:
-    return bool(re.fullmatch(r"-?\d+[.,]\d+", tidy(cell)))
-
-
-def _above_summaries(body: pd.DataFrame, at: int) -> pd.DataFrame:
-    def is_labelled(row: pd.Series) -> bool:
-        words = [tidy(cell).casefold().rstrip(":") for cell in row]
-        return any(word in STATISTICS or TOTAL.fullmatch(word) for word in words)
-
-    while at > 2 and is_labelled(body.iloc[at - 1]):
-        at -= 1
-    return body.iloc[:at]
-
-
-def _may_be_sums(body: pd.DataFrame) -> bool:
-    """A cheap first look, since nearly every file ends on an ordinary row of numbers."""
-    tail = read_columns(body.iloc[-TAIL_ROWS:], Spelling(decimal="."))
-    numeric = [each.values for each in tail.values() if each.values.dtype.kind in "if"]
-    return sum(values[-1] > max(values[:-1]) for values in numeric) > 1
-
-
-def _summarises(above: pd.DataFrame, row: pd.DataFrame, statistic: str, spelling: Spelling) -> bool:
-    """Whether every number in the row is that statistic of its column, allowing for rounding."""
-    numeric = [name for name in row if kind_of(row[name].iloc[0]) == "number"]
-    agrees = []
-    for each in read_columns(pd.concat([above, row])[numeric], spelling).values():
-        values = pd.to_numeric(pd.Series(each.values), errors="coerce").astype(float)
-        written, actual = values.iloc[-1], values.iloc[:-1].agg(statistic)
-        decimals = len(np.format_float_positional(written).partition(".")[2])
-        rounding = 0.5 * 10.0**-decimals if statistic in ("mean", "std") else 0
-        agrees.append(abs(written - actual) <= rounding + 1e-9 * abs(actual))
-    return bool(agrees) and all(agrees)

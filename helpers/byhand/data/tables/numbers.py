@@ -72,6 +72,7 @@ class Parsed(NamedTuple):
     values: NDArray[np.float64]  # NaN where a cell is not certainly a number
     doubtful: dict[int, Number]
     symbols: dict[int, str]
+    assumed_at: int | None = None  # a cell whose mark its own column does not settle
 
 
 def parse_all(texts: NDArray[np.object_], spelling: Spelling) -> Parsed:
@@ -82,7 +83,7 @@ def parse_all(texts: NDArray[np.object_], spelling: Spelling) -> Parsed:
     look_again = np.isnan(values) | (in_thousandths & (np.abs(values) < 1000))
     rest = values[~look_again & np.isfinite(values)]
     proved = {"."} if (rest % 1).any() else set()
-    doubtful, symbols, has_bare_whole = {}, {}, False
+    doubtful, symbols, wholes = {}, {}, []
     for at in np.flatnonzero(look_again).tolist():
         if (number := parse(texts[at])) is None:
             continue
@@ -94,22 +95,24 @@ def parse_all(texts: NDArray[np.object_], spelling: Spelling) -> Parsed:
         values[at] = next(iter(number.values.values()))
         if number.proves:
             proved.add(number.proves)
-        elif abs(values[at]) >= 10:
-            has_bare_whole = True
+        else:
+            wholes.append(abs(values[at]))
     if not doubtful:
         return Parsed(values, {}, symbols)
 
     written = [texts[at] for at in doubtful]
-    decimal = spelling.decimal or _decimal_mark(written, proved, has_bare_whole, spelling)
+    decimal = spelling.decimal or _decimal_mark(written, proved, wholes, spelling)
     if decimal is None:
         return Parsed(values, doubtful, symbols)
     for at, number in doubtful.items():
         values[at] = number.values[decimal]
-    return Parsed(values, {}, symbols)
+    is_ordinary = decimal == "." and "." in written[0] and "." in spelling.proved
+    is_certain = spelling.decimal or proved or is_ordinary
+    return Parsed(values, {}, symbols, None if is_certain else min(doubtful))
 
 
 def _decimal_mark(
-    doubtful: list[str], proved: set[str], has_bare_whole: bool, spelling: Spelling
+    doubtful: list[str], proved: set[str], wholes: list[float], spelling: Spelling
 ) -> str | None:
     """The mark that settles values such as 1.200, or None if the file does not say."""
     if proved:
@@ -118,12 +121,12 @@ def _decimal_mark(
     if len(marks) > 1 or len(spelling.proved) > 1:
         return None
     (mark,) = marks
-    # A program writes 1.2 beside 950, or 1.200 beside 950.000, if the point is a decimal one.
-    looks_grouped = has_bare_whole and any(re.search(r"0\D*$", text) for text in doubtful)
     if OTHER[mark] in spelling.proved:
         return OTHER[mark]
-    if looks_grouped or any(symbol in doubtful[0] for symbol in "$£"):
+    # Decimals would be 1.2 beside 950, or 1.200 beside 950.000; and money seldom has three.
+    is_padded = any(re.search(r"0\D*$", text) for text in doubtful)
+    if any(is_padded or whole >= 10 for whole in wholes) or re.search("[$€£¥]", doubtful[0]):
         return "." if mark == "," == spelling.separator and not spelling.proved else None
-    if mark in spelling.proved or (mark == "." and spelling.separator != ";"):
+    if mark in spelling.proved or (mark == "." and spelling.separator in (",", " ")):
         return mark
     return None

@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-import chardet
 import pandas as pd
 
 from byhand.data.tables import layout, limits
@@ -29,12 +28,11 @@ def read(file: Path, header_row: int | None, encoding: str | None) -> Cells:
     content = file.read_bytes()
     lines = max(content.count(b"\n"), content.count(b"\r"))
     limits.check_shape(file.name, lines, 1)
-    encoding = (
-        encoding
-        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
-            "encoding"
-        ]
-    )
+    if not encoding:
+        import chardet  # slow to import, and workbooks do without it
+
+        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
+        encoding = found["encoding"]
     if encoding is None:
         raise DataError(f"{file.name} is neither text nor a workbook. {NOT_A_TABLE}")
     try:
@@ -155,7 +153,7 @@ def _plain_numbers(sample: Rows, width: int) -> tuple[str, dict[int, bool]]:
 
 def _refuse_swallowed_rows(body: pd.DataFrame, name: str, separator: str) -> None:
     """Two stray quotation marks, such as ditto marks, make one cell of the rows between them."""
-    for _, cells in body.select_dtypes(object).items():
+    for _, cells in body.select_dtypes(exclude="number").items():
         for row, cell in cells.items():
             if isinstance(cell, str) and "\n" in cell:
                 counts = [line.count(separator) for line in cell.split("\n")]
