@@ -159,3 +159,10 @@ def test_arithmetic_on_printed_values_is_not_marked_down_for_float_noise():
 def test_a_whole_result_and_a_longer_name_are_understood():
     assert "`.r`" in mark("income-r", bh.pearson(x=[1, 2, 3], y=[1, 3, 2])).message
     assert mark("read-the-matrix", ["Flipper length", -0.58, "stronger"]).status == "right"
+
+
+def test_a_bootstrap_that_rounds_to_the_t_interval_passes_and_the_t_interval_does_not():
+    states = bh.load("state_crime")
+    t_interval = bh.regress(x="graduated_percent", y="poverty_percent", data=states).ci()
+    assert mark("bootstrap-pairs-bug", t_interval).mistakes == ("the t interval",)
+    assert mark("bootstrap-pairs-bug", np.round(t_interval, 2)).status == "right"

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from byhand.practice.answers import (
+    SAME,
     UnreadableError,
     Values,
     as_values,
@@ -52,6 +53,13 @@ def mark_number(answer: Any, right: Any, known: Known, slack: float = 0.0) -> Fe
     except UnreadableError as error:
         return _mark_text(answer, right, known, slack) or Feedback("wrong", str(error))
     is_count = isinstance(right, int | np.integer)
+
+    if slack:  # an honest simulation may land beside a mistake's value, but not on it
+        known = [
+            (mistake, values)
+            for mistake, values in known
+            if not is_near(values, target, slack=slack) or is_near(given, values, SAME)
+        ]
 
     # An exact match is better evidence than a near one, whichever side it is on.
     if given == target if is_count else is_rounding(given, target):
