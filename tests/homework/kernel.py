@@ -1,7 +1,5 @@
 """Run a student's notebook for real, in a kernel that cannot import byhand."""
 
-import copy
-
 import nbformat
 from nbclient import NotebookClient
 
@@ -9,7 +7,7 @@ NO_BYHAND = "import sys; sys.modules['byhand'] = None"
 
 
 def with_id(notebook, student_id):
-    notebook = copy.deepcopy(notebook)
+    notebook = nbformat.from_dict(notebook)
     first = next(cell for cell in notebook.cells if cell.cell_type == "code")
     assert first.source == 'STUDENT_ID = ""'
     first.source = f'STUDENT_ID = "{student_id}"'
@@ -18,7 +16,7 @@ def with_id(notebook, student_id):
 
 def run(*notebooks, allow_errors=False):
     """Each notebook with its outputs. They share one kernel, which is cleared between them."""
-    copies = copy.deepcopy(notebooks)
+    copies = nbformat.from_dict(notebooks)
     cells = [nbformat.v4.new_code_cell(NO_BYHAND)]
     for notebook in copies:
         cells += [nbformat.v4.new_code_cell("%reset -f"), *notebook.cells]

@@ -123,6 +123,80 @@ def test_of_two_different_answers_the_latest_counts_wherever_it_stands(room, mis
     assert row["notes"] == "answered more than once, and the latest counts: predicted_flipper"
 
 
+@pytest.fixture(scope="module")
+def detours(filled_in):
+    """Cells run again, or out of turn. Each is inserted before the cell for a question."""
+
+    def before(question, *sources):
+        notebook = copy.deepcopy(filled_in)
+        at = notebook.cells.index(cell_for(notebook, question))
+        notebook.cells[at:at] = map(nbformat.v4.new_code_cell, sources)
+        return notebook
+
+    set_up, given = (
+        next(cell.source for cell in filled_in.cells if cell.source.startswith(start))
+        for start in ("# @title", "# Given")
+    )
+    new_id, last = 'STUDENT_ID = "cd456"', "predicted_flipper"
+    notebooks = {
+        "hw reused": before("intercept", "hw = 1.96 * 2", "assert hw == 3.92"),
+        "set-up again": before(last, set_up),
+        "column added": before("slope", "penguins['kg'] = mass / 1000"),
+        "id only": before(last, new_id),
+        "old columns": before("model", new_id, set_up),
+        "old answers": before("predicted", new_id, set_up, given),
+        "filtered": before(last, "penguins = penguins[mass > 4000]"),
+        "mended": before(last, 'hw.number("intercept", 5)'),
+    }
+    return dict(zip(notebooks, run(*notebooks.values(), allow_errors=True), strict=True))
+
+
+@pytest.mark.parametrize("detour", ["hw reused", "set-up again", "column added"])
+def test_detours_that_cost_nothing(room, detours, detour):
+    assert_full_marks(room.one(detours[detour]))
+    assert said(detours[detour])[-1].startswith("11 of 11 answers are recorded.\nSave")
+    outputs = (output for cell in detours[detour].cells for output in cell.get("outputs", []))
+    assert "error" not in {output.output_type for output in outputs}
+
+
+@pytest.mark.parametrize("detour", ["old columns", "old answers"])
+def test_an_id_changed_midway_is_marked_on_the_data_actually_used(room, detours, detour):
+    row = room.one(detours[detour])
+    assert {row[f"q_{name}"] for name in ("slope", "intercept", "predicted", "slope_kg_cm")} == {
+        "2"
+    }
+    assert "marked on the data of another id" in row["notes"]
+
+
+def test_a_wrong_letter_gains_nothing_from_an_earlier_id(room):
+    right = room.simulator.right_answers
+    other = next(
+        f"s{n}" for n in range(99) if right(f"s{n}")["first_bird"] != right("ab123")["first_bird"]
+    )
+    data = room.simulator.assignment.fingerprint_for(other)
+    text = json.dumps(room.work("ab123", first_bird=right(other)["first_bird"]))
+    assert '"earlier": []' in text
+    row = room.one(text.replace('"earlier": []', f'"earlier": ["{data}"]'))
+    assert (row["q_first_bird"], row["notes"]) == ("0", "")
+
+
+@pytest.mark.parametrize(
+    ("detour", "warning"),
+    [
+        ("id only", "STUDENT_ID has changed, but your data have not."),
+        ("filtered", "penguins has been sorted, cut or overwritten."),
+        ("mended", "run these again: picture, predicted, difference"),
+    ],
+)
+def test_the_last_cell_warns_of_what_would_cost_marks(detours, detour, warning):
+    assert warning in said(detours[detour])[-1]
+
+
+def test_feedback_says_that_the_table_had_been_changed(room, detours):
+    assert room.one(detours["filtered"])["q_predicted_flipper"] == "0"
+    assert "sorted, cut or overwritten" in room.feedback()
+
+
 def test_id_missing(room, mishaps):
     assert_full_marks(room.one(mishaps["no id"], ANN), "STUDENT_ID was left empty")
 

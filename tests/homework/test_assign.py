@@ -60,7 +60,10 @@ def test_nothing_unmarked_reaches_students(issue):
             '# SECRET\nr = SECRET  # SECRET\nhw.number("r", r, wrong={2: "SECRET"})', outputs=shown
         ),
         new_markdown_cell("It is SECRET."),
+        "### Explanation\nSECRET",
         "### Solution\nSECRET",
+        "## Marking notes\nSECRET",
+        "## Instructor's notes\nSECRET",
         "## Question 2\nWhich?\n\n- (a) This\n- (b) That\n\n**Answer:** SECRET",
         'hw.choice("which", "b" if "SECRET" else "a")',
         new_markdown_cell("## Notes on SECRET", metadata={"tags": ["Solution"]}),
@@ -212,3 +215,19 @@ def test_the_example_in_the_manual(tmp_path):
     row = room.one(saved)
     assert (row["points_so_far"], row["out_of"], row["q_cause"]) == ("3", "5", "pending")
     assert "Private Name" not in json.dumps(saved)
+
+
+def test_a_subheading_that_asks_a_question_is_public(issue):
+    issued = issue("## Question 1", ASK_R, "### Part b\nSquare it.", 'hw.number("r2", r**2)')
+    assert "Square it." in issued.notebook.read_text(encoding="utf-8")
+
+
+def test_assign_says_which_columns_students_can_read(issue):
+    setup = SETUP.replace(".dropna()", '[["sex", "flipper_length_mm", "body_mass_g"]]')
+    note = issue("## Question 1", ASK_R, setup=setup).notes[-1]
+    assert note.endswith("344 rows of: sex, flipper_length_mm, body_mass_g. Missing values: 15.")
+
+
+def test_a_table_that_the_master_changes_is_not_watched(issue):
+    made = issue("# Given\nbirds = birds.head(12)", "## Question 1", ASK_R).assignment
+    assert made.for_recorder()["watched"] == []

@@ -82,6 +82,40 @@ def test_an_interrupted_grade_loses_nothing(room, monkeypatch):
     assert room.written.notes == []
 
 
+def test_an_interruption_leaves_a_whole_zip_and_no_false_alarm(room, monkeypatch):
+    before = (room.results / "canvas-feedback.zip").read_bytes()
+    page = feedback.page
+
+    def interrupt(result, graded):
+        if result.student.key == "canvas-3":
+            raise KeyboardInterrupt
+        return page(result, graded)
+
+    room.mark_all(1)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(feedback, "page", interrupt)
+        room.grade()
+    assert (room.results / "canvas-feedback.zip").read_bytes() == before
+    room.mark_all(2)
+    assert (notes(room), room.written.notes) == (["2"] * 3, [])
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_rows_of_marks_in_any_order(room, step):
+    first, second = answer_digest(NOTES[1]), answer_digest(NOTES[2])
+    rows = [
+        *(f"canvas-1,note,1,,{first}", "canvas-1,note,3,Overruled.,"),
+        *(f"canvas-2,note,2,,{second}", "canvas-2,note,,See me.,"),
+        f"canvas-2,slope,0.5,A copied row.,{second}",
+    ]
+    text = "\n".join(["student,question,mark,comment,answer", *rows[::step]])
+    (room.folder / "marks.csv").write_text(text, encoding="utf-8")
+    give(room, {3: ("0", "")})
+    assert notes(room) == ["3", "2", "0"]
+    assert room.table("gradebook.csv")[1]["q_slope"] == "0.5"
+    assert "See me." in room.feedback("s2")
+
+
 def test_marks_typed_into_the_gradebook_are_kept_aside(room):
     (room.results / "gradebook.csv").write_text("my own marks", encoding="utf-8")
     room.grade()
@@ -106,6 +140,7 @@ def test_marks_edited_in_a_spreadsheet(room):
     [
         ("canvas-1,note,4,", "row 2: a mark for note lies from 0 to 3"),
         ("canvas-1,note,good,", "row 2: 'good' is not a mark"),
+        ("canvas-1,note,1,\ncanvas-1,note,2,", "row 3: an earlier row also marks note"),
         ("canvas-1,nte,1,", "Did you mean 'note'"),
         ("canvas-1,note,1,2", "later release"),
     ],

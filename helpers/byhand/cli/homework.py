@@ -31,17 +31,18 @@ def assign(
 ) -> None:
     """Make the homework notebook to post, and the private key that grades it."""
     from byhand.homework import issuing
+    from byhand.homework.gradescope import AUTOGRADER, write_autograder
     from byhand.homework.master import find_master
 
     issued = issuing.assign(find_master(master), out, samples, revise)
     made = issued.assignment
-    print(f"{made.title}\n{len(made.questions)} questions, {made.points:g} points, ", end="")
-    print(f"{len(made.samples):,} samples.", *issued.notes, sep="\n")
+    sizes = {"question": len(made.questions), "point": made.points, "sample": len(made.samples)}
+    print(
+        made.title, ", ".join(map(_counted, sizes.values(), sizes)) + ".", *issued.notes, sep="\n"
+    )
     print(f"\nPost this file:  {issued.notebook}")
     print(f"Printable copy:  {issued.notebook.with_suffix('.html')}")
-    if gradescope:
-        from byhand.homework.gradescope import write_autograder
-
+    if gradescope or (out / AUTOGRADER).exists():  # an old one would mark by the old key
         print(f"For Gradescope:  {write_autograder(out, made)}")
     print(f"Keep the rest of {out} private, and keep it: grading needs it.")
 
@@ -141,11 +142,15 @@ def pack(out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("co
 def _report(written: "Written", folder: Path) -> None:
     statuses = written.statuses
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    print(f"{statuses.total()} student{'s' * (statuses.total() != 1)}: {counts}.")
+    print(f"{_counted(statuses.total(), 'student')}: {counts}.")
     print(*(f"  {file}" for file in written.files), *written.notes, sep="\n")
     if statuses["pending"]:
         print("A pending score stays blank until its written answers and plots are marked:")
         print(f"  byhand mark {_typed(folder)}")
+
+
+def _counted(count: float, thing: str) -> str:
+    return f"{count:,g} {thing}{'s' * (count != 1)}"
 
 
 def _typed(path: Path) -> str:

@@ -1,17 +1,16 @@
-"""What `assign` freezes in an assignment folder, and where everything in that folder is."""
+"""What `assign` freezes: the questions, the data, and the key to every sample."""
 
-import json
-import os
-from dataclasses import asdict, dataclass, field
+import re
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from byhand.errors import ByhandError
 from byhand.homework import recorder
+from byhand.homework.files import read_stored, store
 from byhand.practice.answers import as_values, is_near
 
-FORMAT = 1
 KEY = Path("key", "assignment.json")
 TOLERANCE = 5e-4  # the most that rounding to four significant figures can move a number
 
@@ -83,12 +82,18 @@ class Assignment:
                 for one in self.questions
             },
             "variables": self.variables,
+            "watched": [name for name in self.variables if not self._changes(name)],
             "pool": [sample.seed for sample in self.samples.values()],
             "tables": self.tables,
         }
 
+    def _changes(self, table: str) -> bool:
+        """Whether the master itself may alter a table, so that a student who does is not warned."""
+        changing = re.compile(rf"^\s*{table}\b[^=\n]*=(?!=)|inplace", re.MULTILINE)
+        return any(map(changing.search, self.program))
+
     def save(self, folder: Path) -> None:
-        write_whole(folder / KEY, json.dumps({"format": FORMAT, **asdict(self)}))
+        store(folder / KEY, self)
 
     @classmethod
     def load(cls, folder: Path) -> "Assignment":
@@ -96,7 +101,7 @@ class Assignment:
             raise ByhandError(
                 f"{folder} is not an assignment folder. Name the one that byhand assign wrote."
             )
-        stored = read_stored(folder / KEY, FORMAT)
+        stored = read_stored(folder / KEY)
         stored["questions"] = [Question(**question) for question in stored["questions"]]
         for data, sample in stored["samples"].items():
             answers = {name: Expected(**one) for name, one in sample["answers"].items()}
@@ -120,27 +125,3 @@ def agrees(given: Any, target: Any, tolerance: float, within: float = 0.0) -> bo
 
 def _ends(value: Any) -> tuple[float, ...]:
     return (value,) if isinstance(value, float) else as_values(value)
-
-
-def read_stored(path: Path, newest: int) -> dict:
-    try:
-        stored: dict = json.loads(path.read_text(encoding="utf-8"))
-        version = stored.pop("format")
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise ByhandError(f"{path} is damaged. Put back a copy of it.") from None
-    if version > newest:
-        raise ByhandError(f"{path} was written by a later release of byhand. Please upgrade.")
-    return stored
-
-
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, so that an interruption leaves the old one or the new."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(
-            content.encode("utf-8", "replace") if isinstance(content, str) else content
-        )
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

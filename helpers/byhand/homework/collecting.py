@@ -1,21 +1,22 @@
 """Keep what was read from each file, so that late work adds to the class already graded."""
 
-import json
+import os
 import re
+import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
 from byhand.errors import ByhandError
 from byhand.homework import inbox
-from byhand.homework.assignment import Assignment, read_stored, write_whole
+from byhand.homework.assignment import Assignment
+from byhand.homework.files import read_stored, store, write_whole
 from byhand.homework.inbox import UnusableError, Upload
 from byhand.homework.progress import progress
 from byhand.homework.senders import Sender, senders
 from byhand.homework.submission import Answer, Work, read_work
 
-FORMAT = 1
 HANDED_IN = Path("handed_in")
 FIGURES = HANDED_IN / "figures"
 SIMULATED = re.compile(r"(?:^|[/_ ])simulated ?student ?\d", re.IGNORECASE)
@@ -26,6 +27,7 @@ class Attempt:
     file: str
     sender: Sender | None
     work: Work
+    collected: float = 0.0  # when grade first saw it
 
 
 def collect(folder: Path, assignment: Assignment, path: Path, rerun: bool = False) -> None:
@@ -35,6 +37,8 @@ def collect(folder: Path, assignment: Assignment, path: Path, rerun: bool = Fals
     found = 0
     with inbox.uploads(path) as uploads, progress("Reading", len(uploads)) as advance:
         named = senders([upload.name for upload in uploads])
+        # A folder and a zip of it must give the same names, or everyone would be there twice.
+        top = os.path.commonprefix(list(named)).rpartition("/")[0] if len(named) > 1 else ""
         for upload in uploads:
             sender = named[upload.name]
             for digest, work, figures in read_upload(upload, assignment, rerun):
@@ -42,7 +46,8 @@ def collect(folder: Path, assignment: Assignment, path: Path, rerun: bool = Fals
                 if work.status == "no notebook" and not sender and ".ipynb" not in upload.name:
                     continue
                 name = upload.name.encode("utf-8", "replace").decode()
-                _store(folder, digest, Attempt(name, sender, work), figures)
+                name = name if sender else name.removeprefix(f"{top}/")
+                _store(folder, digest, Attempt(name, sender, work, time.time()), figures)
                 found += 1
             advance()
     if not found:
@@ -67,10 +72,11 @@ def attempts(folder: Path) -> list[Attempt]:
     """Everything collected so far. A simulated class drops out once real work arrives."""
     found = []
     for file in sorted((folder / HANDED_IN).glob("[!.]*.json")):
-        stored = read_stored(file, FORMAT)
+        stored = read_stored(file)
         work = Work(**stored["work"])
         work.answers = {name: Answer(**one) for name, one in stored["work"]["answers"].items()}
-        found.append(Attempt(stored["file"], stored["sender"] and Sender(**stored["sender"]), work))
+        sender = stored["sender"] and Sender(**stored["sender"])
+        found.append(Attempt(stored["file"], sender, work, stored.get("collected", 0.0)))
     return [attempt for attempt in found if not SIMULATED.search(attempt.file)] or found
 
 
@@ -91,8 +97,10 @@ def _read(content: bytes, assignment: Assignment, figures: dict[str, bytes], rer
 
 def _store(folder: Path, digest: str, attempt: Attempt, figures: dict[str, bytes]) -> None:
     file = folder / HANDED_IN / f"{digest}.json"
-    if file.exists() and attempt.work.status != "read":
-        return  # it may hold what an earlier --rerun found
+    if file.exists():
+        if attempt.work.status != "read":
+            return  # it may hold what an earlier --rerun found
+        attempt.collected = read_stored(file).get("collected", 0.0)
     for name, image in figures.items():
         write_whole(folder / FIGURES / name, image)
-    write_whole(file, json.dumps({"format": FORMAT, **asdict(attempt)}))
+    store(file, attempt)

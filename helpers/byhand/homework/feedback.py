@@ -13,6 +13,7 @@ from byhand.homework import pages, recorder
 from byhand.homework.collecting import FIGURES
 from byhand.homework.grading import Graded, Result
 from byhand.homework.roll import Student
+from byhand.homework.student import code_cell, notebook_of
 
 UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
 ADVICE = {
@@ -63,17 +64,11 @@ def for_lms(result: Result, graded: Graded, page: str) -> tuple[str, str] | None
 
 def _as_notebook(html: str) -> str:
     shown = {"text/html": html, "text/plain": "Open this file in Jupyter to read your feedback."}
-    cell = {
-        "cell_type": "code",
-        "id": "feedback",
-        "source": "# Your feedback is below. Do not run this cell: that would clear it.",
-        "execution_count": None,
-        "metadata": {"editable": False},
-        "outputs": [{"output_type": "display_data", "data": shown, "metadata": {}}],
-    }
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    metadata = {"kernelspec": kernel}
-    return json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": [cell]})
+    cell = code_cell(
+        "# Your feedback is below. Do not run this cell: that would clear it.", editable=False
+    )
+    cell.outputs.append({"output_type": "display_data", "data": shown, "metadata": {}})
+    return json.dumps(notebook_of([cell]))
 
 
 @cache

@@ -13,13 +13,18 @@ from pathlib import Path
 from byhand import course
 from byhand.errors import ByhandError
 from byhand.homework import inbox, packing, recorder
-from byhand.homework.assignment import KEY, Assignment, write_whole
+from byhand.homework.assignment import KEY, Assignment
 from byhand.homework.collecting import Attempt, read_upload
+from byhand.homework.files import (
+    new_zip,
+    template,
+    write_whole,
+)
 from byhand.homework.grading import Result, result_of
 from byhand.homework.roll import Student, is_among, settle
 from byhand.homework.scoring import Outcome, Scorer
 
-TEMPLATES = Path(__file__).parent / "templates"
+AUTOGRADER = "gradescope-autograder.zip"
 NOT_NEEDED = {"byhand", "anywidget", "jupyterlab", "nbconvert"}
 
 
@@ -37,12 +42,12 @@ def write_autograder(folder: Path, assignment: Assignment) -> Path:
     wanted = {re.split(r"[^\w-]", line)[0] for line in project["project"]["dependencies"]}
     wanted.update(one for name in imported for one in homes.get(name, []))
     pins = [f"{name}=={metadata.version(name)}\n" for name in sorted(wanted - NOT_NEEDED)]
-    path = folder / "gradescope-autograder.zip"
-    with packing.new_zip(path) as archive:
+    path = folder / AUTOGRADER
+    with new_zip(path) as archive:
         for name in ("setup.sh", "run_autograder"):
             script = zipfile.ZipInfo(name)
             script.create_system, script.external_attr = 3, 0o100755 << 16  # executable, on Unix
-            archive.writestr(script, (TEMPLATES / name).read_text(encoding="utf-8"))
+            archive.writestr(script, template(name))
         archive.writestr("requirements.txt", "".join(pins))
         archive.writestr("python-version.txt", "{}.{}".format(*sys.version_info))
         archive.write(folder / KEY, KEY.as_posix())

@@ -1,20 +1,19 @@
 """Bring the automatic marks and the instructor's together, for a whole class."""
 
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from byhand.errors import ByhandError
 from byhand.homework import collecting
-from byhand.homework.assignment import Assignment, Question, read_stored, write_whole
+from byhand.homework.assignment import Assignment, Question
+from byhand.homework.files import read_stored, store, write_whole
 from byhand.homework.marks import Mark, Marks, answer_digest
 from byhand.homework.progress import progress
 from byhand.homework.roll import Student, take_roll
 from byhand.homework.roster import Roster, read_roster
 from byhand.homework.scoring import BLANK, Outcome, Scorer
 
-FORMAT = 1
 OPTIONS = Path("key", "grading.json")
 ROSTER = Path("key", "lms-export.csv")
 OTHER_DATA = "It was done on data that this assignment folder did not issue."
@@ -30,12 +29,10 @@ class Options:
 
     @classmethod
     def load(cls, folder: Path) -> "Options":
-        return (
-            cls(**read_stored(folder / OPTIONS, FORMAT)) if (folder / OPTIONS).exists() else cls()
-        )
+        return cls(**read_stored(folder / OPTIONS)) if (folder / OPTIONS).exists() else cls()
 
     def save(self, folder: Path) -> None:
-        write_whole(folder / OPTIONS, json.dumps({"format": FORMAT, **asdict(self)}))
+        store(folder / OPTIONS, self)
 
 
 @dataclass

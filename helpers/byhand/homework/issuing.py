@@ -1,19 +1,23 @@
 """`byhand assign`: write an assignment folder, or update one without disturbing issued work."""
 
 import copy
+import json
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import nbformat
+from typing import Any
 
 from byhand.blanks import has_tag
 from byhand.errors import ByhandError
 from byhand.handouts import notebook_html
-from byhand.homework.assignment import KEY, Assignment, cell_digest, write_whole
+from byhand.homework.assignment import KEY, Assignment, cell_digest
+from byhand.homework.files import (
+    write_whole,
+)
 from byhand.homework.master import HEADING, read_master
 from byhand.homework.pool import SAMPLES, Pool
 from byhand.homework.progress import progress
-from byhand.homework.student import student_notebook
+from byhand.homework.student import notebook_of, student_notebook
+from byhand.ipynb import Node
 
 MASTER = KEY.with_name("master.ipynb")
 START_AFRESH = "Use a new folder, or delete this one if nothing from it has been posted."
@@ -51,11 +55,22 @@ def assign(path: Path, folder: Path, samples: int = SAMPLES, revise: bool = Fals
     target = notebook_path(folder, assignment)
     assignment.save(folder)
     write_whole(folder / MASTER, path.read_text(encoding="utf-8-sig"))
-    write_whole(target, nbformat.writes(notebook) + "\n")
+    write_whole(target, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
     write_whole(target.with_suffix(".html"), printable)
     if private := [str(cell.number) for cell in master.cells if cell.role == "private"]:
         notes.append(f"Students do not get these cells of the master: {', '.join(private)}.")
+    notes += map(_carried, assignment.tables)
     return Issued(assignment, target, notes)
+
+
+def _carried(table: dict) -> str:
+    """Said aloud, since a column of names or of answers is easily left in."""
+    columns = list(table["columns"].values())
+    gaps = sum(column.count(None) for column in columns)
+    return (
+        f"Every student can read all {len(columns[0]):,} rows of: {', '.join(table['columns'])}."
+        + (f" Missing values: {gaps:,}." if gaps else "")
+    )
 
 
 def _updated(issued: Assignment, pool: Pool, folder: Path, revise: bool) -> Assignment:
@@ -88,7 +103,7 @@ def _needs_revise(folder: Path) -> str:
     )
 
 
-def _framed(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+def _framed(notebook: Node) -> Any:
     """A copy in which each question, from its heading on, is tagged as the handouts expect."""
     cells, asking = [], False
     for cell in reversed(copy.deepcopy(notebook.cells)):
@@ -101,4 +116,4 @@ def _framed(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
                 cells.append(copy.deepcopy(cell))
                 cells[-1].source, cell.source = cell.source[:start], cell.source[start:]
             cell.metadata.tags = ["exercise"]
-    return nbformat.from_dict({"cells": cells[::-1]})
+    return notebook_of(cells[::-1])

@@ -1,15 +1,18 @@
 """The instructor's own marks, in marks.csv. Grading reads this file and never writes it."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from byhand.errors import ByhandError, suggest
 from byhand.homework import recorder, sheets
-from byhand.homework.assignment import Assignment, write_whole
+from byhand.homework.assignment import Assignment
+from byhand.homework.files import (
+    FORMAT,
+    write_whole,
+)
 
-FORMAT = 1
 FILE = "marks.csv"
 COLUMNS = ("student", "name", "question", "mark", "comment", "answer", "format")
 NEEDED = ("student", "question", "mark")
@@ -34,6 +37,7 @@ class Marks:
     def __init__(self, folder: Path, assignment: Assignment) -> None:
         self.path = folder / FILE
         self.worth = {question.name: question.points for question in assignment.questions}
+        self.by_hand = {question.name for question in assignment.questions if question.by_hand}
         self.given: dict[tuple[str, str], dict[str, Mark]] = {}
         if self.path.exists():
             self._read()
@@ -45,10 +49,23 @@ class Marks:
         marks: dict[str, Mark] = {}
         for student in students:
             marks |= self.given.get((student, question), {})
-        found = marks.get("") or marks.get(answer)
-        return found, next((mark for mark in reversed(marks.values()) if mark is not found), None)
+        found, overruling = marks.get(answer), marks.get("")
+        if overruling and found and overruling.points is None:  # it only adds a comment
+            overruling = replace(found, comment=f"{found.comment} {overruling.comment}".strip())
+        others = (
+            mark for given_for, mark in reversed(marks.items()) if given_for not in ("", answer)
+        )
+        return overruling or found, next(others, None)
 
     def put(self, mark: Mark) -> None:
+        """A mark typed on a marking page, which replaces the one shown there."""
+        self._check(mark)
+        answers = self.given.setdefault((mark.student, mark.question), {})
+        for replaced in filter(None, (answers.pop("", None), answers.pop(mark.answer, None))):
+            mark.other = replaced.other | mark.other
+        answers[mark.answer] = mark
+
+    def _check(self, mark: Mark) -> None:
         if mark.question not in self.worth:
             raise ByhandError(
                 f"there is no question {mark.question!r}. {suggest(mark.question, self.worth)}"
@@ -58,10 +75,6 @@ class Marks:
                 f"a mark for {mark.question} lies from 0 to {self.worth[mark.question]:g}, and "
                 f"this is {mark.points:g}."
             )
-        answers = self.given.setdefault((mark.student, mark.question), {})
-        for replaced in filter(None, (answers.pop("", None), answers.pop(mark.answer, None))):
-            mark.other = replaced.other | mark.other
-        answers[mark.answer] = mark
 
     def save(self) -> None:
         rows = [
@@ -107,4 +120,10 @@ class Marks:
         question = next((one for one in self.worth if one.lower() == question.lower()), question)
         comment, answer = row.pop("comment", ""), row.pop("answer", "").lower()
         other = {column: cell for column, cell in row.items() if column}
-        self.put(Mark(student.casefold(), question, points, comment, answer, other))
+        # Only a row copied from another question could tie an automatic mark to an answer.
+        answer = answer if question in self.by_hand else ""
+        self._check(mark := Mark(student.casefold(), question, points, comment, answer, other))
+        # The order of the rows must not matter, since a spreadsheet can sort them.
+        first = self.given.setdefault((mark.student, question), {}).setdefault(answer, mark)
+        if (first.points, first.comment) != (points, comment):
+            raise ByhandError(f"an earlier row also marks {question} for {student}. Delete one.")

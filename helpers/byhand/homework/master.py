@@ -8,11 +8,9 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-import nbformat
-
-from byhand import blanks, course
+from byhand import blanks, course, ipynb
 from byhand.errors import ByhandError, suggest
 
 KINDS = ("number", "interval", "choice", "written", "plot")
@@ -20,7 +18,10 @@ CALLS = tuple(f"hw.{kind}" for kind in KINDS)
 GIVEN = re.compile(r"\s*# Given\b", re.IGNORECASE)
 HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
 SOLUTION = re.compile(
-    r"^[#*_> ]*(?:(?:model|worked|sample) +)?(?:solutions?|answers?|answer key|key|rubric)"
+    r"^[#*_> ]*(?:(?:model|worked|sample) +)?"
+    r"(?:solutions?|answers?|answer key|key|rubric"
+    r"|(?:mark(?:ing)?|grading) +(?:scheme|guide|notes?)"
+    r"|(?:instructor|teacher|marker|grader)['’s]* +notes?)"
     r"(?: +(?:to|for)\b.*| +[\d.]+)?[*_ ]*(?:[:.]|$)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -129,15 +130,11 @@ def find_master(wanted: str) -> Path:
 
 
 def read_master(path: Path) -> Master:
-    try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
-        raise ByhandError(f"{path} is not a Jupyter notebook.") from None
-    cells = _sort(notebook.cells)
+    cells = _sort(ipynb.load(path).cells)
     return Master(path, cells, _prompts(cells))
 
 
-def _sort(found: list[nbformat.NotebookNode]) -> list[Cell]:
+def _sort(found: list[Any]) -> list[Cell]:
     dealing = [
         number
         for number, cell in enumerate(found, start=1)
@@ -149,7 +146,7 @@ def _sort(found: list[nbformat.NotebookNode]) -> list[Cell]:
             "of hw.sample. docs/writing-homework.md has an example."
         )
     cells: list[Cell] = []
-    in_solution = False
+    in_solution, level = False, 0
     for number, raw in enumerate(found, start=1):
         cell = Cell(number, "private", raw.cell_type == "code", raw.source)
         hidden = blanks.has_tag(raw, "solution")
@@ -161,7 +158,9 @@ def _sort(found: list[nbformat.NotebookNode]) -> list[Cell]:
         else:
             cell.source = blanks.AUTHOR_NOTE.sub("", cell.source).strip()
             if not hidden and HEADING.match(cell.source):
-                in_solution = False
+                # A subheading such as "Explanation" is part of the solution that it follows.
+                deeper = _level(cell.source) > level
+                in_solution = in_solution and deeper and not _leads_to_work(found[number:])
             if not hidden and not in_solution and (start := SOLUTION.search(cell.source)):
                 in_solution = True
                 if public := cell.source[: start.start()].strip():
@@ -169,8 +168,26 @@ def _sort(found: list[nbformat.NotebookNode]) -> list[Cell]:
                     cell.source = cell.source[start.start() :]
             if not hidden and not in_solution:
                 cell.role, cell.attachments = "text", raw.get("attachments", {})
+                for heading in HEADING.finditer(cell.source):
+                    level = _level(heading[0])
         cells.append(cell)
     return cells
+
+
+def _level(heading: str) -> int:
+    return len(heading) - len(heading.lstrip("#"))
+
+
+def _leads_to_work(below: list[Any]) -> bool:
+    """Whether a given cell or a question comes before the next heading."""
+    for cell in below:
+        if cell.cell_type != "code" and HEADING.search(cell.source):
+            break
+        if cell.cell_type == "code" and (
+            GIVEN.match(cell.source) or blanks.mentions(cell.source, CALLS)
+        ):
+            return True
+    return False
 
 
 def _role_of_code(cell: Cell, in_setup: bool, hidden: bool) -> Role:

@@ -1,14 +1,14 @@
 """`byhand pack`: the course as a zip for students. Only what is listed here goes in."""
 
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from byhand import course
+from byhand.homework.files import TEMPLATES, new_zip
 
 TOP_FOLDER = "byhand-course"
 TOP_FILES = ("start.py", "pyproject.toml", "requirements.txt", "environment.yml", "LICENSE")
-README = Path(__file__).parent / "templates" / "students-readme.md"
+README = TEMPLATES / "students-readme.md"
 
 
 def package_files() -> Iterator[tuple[Path, str]]:
@@ -28,8 +28,3 @@ def pack(out: Path) -> None:
     with new_zip(out) as archive:
         for file, name in named:
             archive.write(file, f"{TOP_FOLDER}/{name}")
-
-
-def new_zip(path: Path) -> zipfile.ZipFile:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False)

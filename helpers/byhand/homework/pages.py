@@ -1,20 +1,20 @@
 """What every results page shares. Templates escape all they are given."""
 
 from functools import cache
-from pathlib import Path
 
 from markupsafe import Markup
 
 from byhand import display
 from byhand.handouts import stylesheet
 from byhand.homework import recorder, sheets
+from byhand.homework.files import (
+    template,
+)
 
-TEMPLATES = Path(__file__).parent / "templates"
 
-
-def fragment(template: str, **values: object) -> Markup:
+def fragment(name: str, **values: object) -> Markup:
     helpers = {"points": sheets.points, "shown": recorder.shown}
-    return Markup(display.render(f"homework/templates/{template}.html", **helpers, **values))
+    return Markup(display.render(f"homework/templates/{name}.html", **helpers, **values))
 
 
 def page(title: str, body: Markup, kind: str, script: bool = False) -> str:
@@ -30,4 +30,4 @@ def page(title: str, body: Markup, kind: str, script: bool = False) -> str:
 
 @cache
 def static(name: str) -> Markup:
-    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))
+    return Markup(template(name))

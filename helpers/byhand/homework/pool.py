@@ -49,17 +49,21 @@ class Pool:
             if len(samples) == size:
                 break
             if (size == 1 or seed >= TRIAL) and len(samples) < LEAST_SHARE * (seed + 1):
+                why, count = self.set_aside.most_common(1)[0]
+                if count > seed and why.startswith("cell"):
+                    raise ByhandError(why)
                 raise ByhandError(
                     f"Too few samples support the questions: {len(samples)} of {seed + 1}. Most "
-                    f"often, {self.set_aside.most_common(1)[0][0].rstrip('.')}. See 'Samples that "
-                    "are set aside' in docs/writing-homework.md."
+                    f"often, {why.rstrip('.')}. See 'Samples that are set aside' in "
+                    "docs/writing-homework.md."
                 )
         return self.assignment
 
     def add(self, seed: int, vet: bool) -> list[str]:
         """Key one sample, unless it is vetted and there are reasons not to issue it."""
-        dealt = recorder.deal(self.assignment.name, seed, self.assignment.tables)
-        data = recorder.fingerprint(dealt)
+        data = recorder.fingerprint(
+            recorder.deal(self.assignment.name, seed, self.assignment.tables)
+        )
         try:
             hw = self.solve(seed)
         except ByhandError as error:

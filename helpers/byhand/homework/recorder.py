@@ -124,6 +124,7 @@ def output(message: str, records: list[dict], fine: bool = True) -> dict:
 
 class Recorder:
     def __init__(self, homework: dict, student_id: object) -> None:
+        self.watched = homework["watched"]
         self.name = homework["name"]
         self.questions = homework["questions"]
         self.variables = homework["variables"]
@@ -133,6 +134,19 @@ class Recorder:
         self._dealt = deal(self.name, seed, homework["tables"])
         self._data = fingerprint(self._dealt)
         self._answers: dict[str, dict] = {}
+        self._stale: set[str] = set()
+        self._earlier: list[str] = []  # other data that this kernel has dealt
+        self._names: dict[str, Any] = {}
+
+    def join(self, names: dict[str, Any]) -> None:
+        """Watch the notebook's variables, and take over from any recorder already among them."""
+        self._names, before = names, names.get("_hw")
+        names["_hw"] = self
+        self._keep_the_name_hw()
+        if before and before._data == self._data:
+            self._answers, self._stale = before._answers, before._stale
+        if before:
+            self._earlier = [one for one in (*before._earlier, before._data) if one != self._data]
 
     def start(self) -> list[pd.DataFrame]:
         tables = [pd.DataFrame(columns) for columns in self._dealt]
@@ -142,6 +156,8 @@ class Recorder:
             message = f"The data for {self.student_id} are in {holding}."
         else:
             message = "STUDENT_ID is empty. Fill it in above, then run that cell and this one."
+        if self._earlier and not self._answers:
+            message += " They have changed, so run every cell below this one again, in order."
         self._display(output(message, [self.record(None, None, "")], bool(self.student_id)))
         return tables
 
@@ -161,8 +177,9 @@ class Recorder:
         lines = [f"{len(self._answers)} of {len(self.questions)} answers are recorded."]
         if left:
             lines += ["Still unanswered:", *(f"    {title}" for title in dict.fromkeys(left))]
-        if not self.student_id:
-            lines.append("STUDENT_ID is empty. Fill it in, then run every cell again.")
+        if stale := [name for name in self._answers if name in self._stale]:
+            lines.append(f"An earlier answer has changed, so run these again: {', '.join(stale)}.")
+        lines += self._warnings()
         fine = len(lines) == 1
         lines.append("Save the notebook before you hand it in.")
         self._display(output("\n".join(lines), list(self._answers.values()), fine))
@@ -173,6 +190,8 @@ class Recorder:
             "homework": self.name,
             "student": self.student_id,
             "data": self._data,
+            "earlier": self._earlier[-3:],
+            "altered": bool(self._altered()),
             "question": question,
             "value": value,
             "code": code_digest(source),
@@ -191,12 +210,17 @@ class Recorder:
         else:
             value = read_answer(kind, given, self.questions[name]["letters"])
         record = self.record(name, value, get_ipython().history_manager.input_hist_raw[-1])
+        warnings = self._warnings()
+        self._stale.discard(name)
         if value is None:
             self._answers.pop(name, None)
             blank = given is ... or (isinstance(given, str) and not given.strip())
             state = "Not answered yet" if blank else f"Not recorded: this is {_form_of(given)}"
             message = f"{state}. The answer to {name} should be {RIGHT_FORM[kind]}."
         else:
+            if later := self._outdated_by(name, value):
+                self._stale.update(later)
+                warnings.append("This has changed, so run the answer cells below it again.")
             self._answers[name] = record
             detail = f"{len(value.split())} words" if kind == "written" else shown(value)
             message = f"Recorded {name}: {detail}"
@@ -204,13 +228,60 @@ class Recorder:
                 message += ". If you rounded this, hand in the unrounded value instead."
         if image:
             self._display({"image/png": image, "text/plain": f"Your figure for {name}"})
-        self._display(output(message, [record], value is not None))
+        fine = value is not None and not warnings
+        self._display(output("\n".join([message, *warnings]), [record], fine))
+
+    def _outdated_by(self, name: str, value: Any) -> list[str]:
+        """The later answers that may rest on the number which `value` replaces."""
+        old = self._answers.get(name, {}).get("value", value)
+        order = list(self.questions)
+        later = order[order.index(name) + 1 :] if old != value else []
+        return [] if isinstance(value, str) else [one for one in later if one in self._answers]
+
+    def _warnings(self) -> list[str]:
+        found = [
+            f"{name} has been sorted, cut or overwritten. Unless a question asked for that, work "
+            f"on {name}.copy() instead, then restart and run every cell."
+            for name in self._altered()
+        ]
+        if tidy_id(self._names.get("STUDENT_ID", self.student_id)) != self.student_id:
+            found.append("STUDENT_ID has changed, but your data have not. Run every cell again.")
+        elif not self.student_id:
+            found.append("STUDENT_ID is empty. Fill it in, then run every cell again.")
+        return found
+
+    def _altered(self) -> list[str]:
+        """The tables that no longer hold what was dealt. Added columns do no harm."""
+        return [
+            name
+            for name, columns in zip(self.variables, self._dealt)  # noqa: B905
+            if name in self.watched and self._names and not _holds(self._names.get(name), columns)
+        ]
+
+    def _keep_the_name_hw(self) -> None:
+        """A student may call a half-width hw, so have IPython send the answer calls to _hw."""
+        from IPython import get_ipython
+
+        kinds, names = "|".join(RIGHT_FORM), "|".join(self.questions)
+        asks = rf"""(?:{kinds})\(\s*["'](?:{names})["']"""
+        call = re.compile(rf"(?<![\w.])hw\.(?={asks}|finish\(|show\()")
+
+        def redirect(lines: list[str]) -> list[str]:
+            return [call.sub("_hw.", line) for line in lines] if "_hw" in self._names else lines
+
+        get_ipython().input_transformers_post.append(redirect)
 
     @staticmethod
     def _display(bundle: dict) -> None:
         from IPython.display import display
 
         display(bundle, raw=True)
+
+
+def _holds(table: Any, columns: dict[str, list]) -> bool:
+    if not isinstance(table, pd.DataFrame) or not set(columns) <= set(table.columns):
+        return False
+    return bool(table[list(columns)].astype(object).equals(pd.DataFrame(columns).astype(object)))
 
 
 def _form_of(value: Any) -> str:

@@ -5,18 +5,20 @@ import time
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
 from byhand.homework import feedback, sheets
-from byhand.homework.assignment import write_whole
+from byhand.homework.class_pages import marking_page, summary_page
+from byhand.homework.files import (
+    new_zip,
+    write_whole,
+)
 from byhand.homework.grading import Graded, Result
-from byhand.homework.marking import marking_page
 from byhand.homework.marks import Marks
 from byhand.homework.progress import progress
-from byhand.homework.summary import summary_page
 
 RESULTS = Path("results")
 MANIFEST = ".written.json"
@@ -45,10 +47,12 @@ class _Folder:
             self.now[name] = sha256(content.encode()).hexdigest()
             self._keep_if_edited(name)
         write_whole(self.path / name, content)
+        if self.now[name]:  # or an interruption would make it look edited
+            write_whole(self.path / MANIFEST, json.dumps(self.before | self.now))
 
-    def archive(self, name: str) -> zipfile.ZipFile:
+    def archive(self, name: str) -> AbstractContextManager[zipfile.ZipFile]:
         self.now[name] = ""
-        return zipfile.ZipFile(self.path / name, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+        return new_zip(self.path / name, level=1)
 
     def close(self) -> None:
         for name in self.before.keys() - self.now.keys():

@@ -7,13 +7,17 @@ from typing import Any
 import numpy as np
 
 from byhand.homework.assignment import Assignment, Expected, Question, agrees
-from byhand.homework.following import follow
-from byhand.homework.submission import Work
+from byhand.homework.solving import follow
+from byhand.homework.submission import Answer, Work
 from byhand.practice.marking import mark_number
 
 BLANK = "No answer was recorded."
 FOLLOWED = "This follows correctly from your own earlier answers, so it earns its points."
-ROUNDED = "This is rounded too far. Hand in the variable, or at least four significant figures."
+ROUNDED = (
+    "This is close, but seems rounded too far, here or in an earlier step. Keep each result in "
+    "a variable, or give at least four significant figures."
+)
+ALTERED = "Your table had been sorted, cut or overwritten by then, which may be the cause."
 COPIED = (
     "the numbers fit a different sample from the student's own, so nothing was followed through"
 )
@@ -44,23 +48,42 @@ class Scorer:
         return all(a.data in self.assignment.samples for a in work.answers.values() if a.data)
 
     def score(self, work: Work) -> tuple[dict[str, Outcome], list[str]]:
-        """Each answer is marked on the data it was recorded with. Also gives any flags."""
-        outcomes = {one.name: self._direct(one, work) for one in self.automatic}
-        flags = []
-        for data in dict.fromkeys(answer.data for answer in work.answers.values() if answer.data):
-            on_data = [n for n in outcomes if n in work.answers and work.answers[n].data == data]
-            flags += self._follow_through(data, [outcomes[name] for name in on_data])
-        dealt = ((one.student, one.data) for one in work.answers.values() if one.data)
-        if any(self.assignment.fingerprint_for(student) != data for student, data in set(dealt)):
+        """Each answer is marked on the data it was worked out from. Also gives any flags."""
+        recorded = {name: answer for name, answer in work.answers.items() if answer.data}
+        asked = [one for one in self.automatic if one.name in recorded]
+        dealt = [data for one in recorded.values() for data in (one.data, *one.earlier)]
+        markings, noticed = {}, []
+        for data in dict.fromkeys(data for data in dealt if data in self.assignment.samples):
+            markings[data] = {q.name: self._direct(q, recorded[q.name], data) for q in asked}
+            noticed.append(self._follow_through(data, list(markings[data].values())))
+        flags = min(noticed, key=len, default=[])
+
+        own = self.assignment.samples[self.assignment.fingerprint_for(work.student_id)].answers
+        outcomes = {
+            q.name: Outcome(q, "blank", 0, None, own[q.name].right, BLANK) for q in self.automatic
+        }
+        outcomes |= {q.name: markings[recorded[q.name].data][q.name] for q in asked}
+        # Variables outlive a change of id, so an answer may come from data dealt before it.
+        for marking in markings.values():
+            better = {n: one for n, one in marking.items() if one.points and not outcomes[n].points}
+            if any(
+                one.question.kind != "choice" for one in better.values()
+            ):  # a letter may be luck
+                outcomes |= better
+                flags.append(
+                    f"marked on the data of another id that was typed: {', '.join(better)}"
+                )
+        for name, outcome in outcomes.items():
+            if outcome.verdict == "wrong" and recorded[name].altered:
+                outcome.message = f"{outcome.message} {ALTERED}".strip()
+        if any(
+            self.assignment.fingerprint_for(one.student) != one.data for one in recorded.values()
+        ):
             flags.append("the data are not those that this id is dealt")
         return outcomes, flags
 
-    def _direct(self, question: Question, work: Work) -> Outcome:
-        if question.name not in work.answers:
-            own = self.assignment.samples[self.assignment.fingerprint_for(work.student_id)]
-            return Outcome(question, "blank", 0, None, own.answers[question.name].right, BLANK)
-        answer = work.answers[question.name]
-        expected = self.assignment.samples[answer.data].answers[question.name]
+    def _direct(self, question: Question, answer: Answer, data: str) -> Outcome:
+        expected = self.assignment.samples[data].answers[question.name]
         outcome = Outcome(question, "wrong", 0, answer.value, expected.right)
         made = [
             self.assignment.mistakes[place]

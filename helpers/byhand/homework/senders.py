@@ -11,6 +11,7 @@ CANVAS = re.compile(
     r"(?:^|/)(?:(?P<name>[^/A-Z]*?)_)??(?P<late>LATE_)?(?P<id>[1-9]\d*|anon_[A-Za-z0-9]+)_"
     r"(?:(?P<attachment>[1-9]\d{0,18})_[^/]+|(?:text|link)\.html)$"
 )
+NOT_A_PERSON = re.compile(r"(?:hw|homework|assignment|week|lab)[\d_]*")
 MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_[a-z]+[_/]")
 BLACKBOARD = re.compile(r"(?:^|/)(?P<who>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})[_.]")
 BRIGHTSPACE = re.compile(
@@ -45,13 +46,14 @@ def senders(files: list[str]) -> dict[str, Sender | None]:
             found[file] = Sender("blackboard", username, username, time=time)
         elif match := BRIGHTSPACE.search(file):
             found[file] = Sender("brightspace", match["id"], match["name"], time=_time(match))
-        elif match := CANVAS.search(file):
+        elif (match := CANVAS.search(file)) and not NOT_A_PERSON.fullmatch(match["name"] or ""):
             name, attachment = match["name"] or "", int(match["attachment"] or 0)
             found[file] = Sender("canvas", match["id"], name, bool(match["late"]), "", attachment)
         else:
             found[file] = None
     # Names such as stats_101_2026_ann.ipynb only look like Canvas's, whose numbers never repeat.
-    uses = Counter(one.attachment for one in found.values() if one and one.attachment)
+    by_name = {file.rpartition("/")[2]: one for file, one in found.items()}
+    uses = Counter(one.attachment for one in by_name.values() if one and one.attachment)
     return {file: None if one and uses[one.attachment] > 1 else one for file, one in found.items()}
 
 

@@ -12,10 +12,12 @@ from urllib.parse import quote, unquote, urlsplit
 
 from byhand.errors import ByhandError
 from byhand.homework import pages, sheets
-from byhand.homework.assignment import write_whole
+from byhand.homework.class_pages import marking_page
 from byhand.homework.collecting import FIGURES
+from byhand.homework.files import (
+    write_whole,
+)
 from byhand.homework.grading import Graded, grade
-from byhand.homework.marking import marking_page
 from byhand.homework.marks import Mark
 from byhand.homework.results import RESULTS, Written, write_results
 

@@ -10,12 +10,14 @@ from typing import Any
 
 from byhand.errors import ByhandError
 from byhand.homework import recorder, sheets, solving
-from byhand.homework.assignment import Assignment, Question, write_whole
+from byhand.homework.assignment import Assignment, Question
 from byhand.homework.collecting import SIMULATED
-from byhand.homework.following import follow
+from byhand.homework.files import (
+    new_zip,
+    write_whole,
+)
 from byhand.homework.issuing import MASTER
 from byhand.homework.master import name_of, read_master
-from byhand.homework.packing import new_zip
 from byhand.homework.progress import progress
 from byhand.homework.student import student_notebook
 
@@ -87,7 +89,7 @@ class Simulator:
                 given[name] = _wrong(question, right[name], known, chance)
                 if question.kind in ("number", "interval"):
                     own = {one: given[one] for one in sample.answers if one in given}
-                    followed = follow(self.assignment, sample.seed, own)
+                    followed = solving.follow(self.assignment, sample.seed, own)
                     right |= {one: value for one, value in followed.items() if value is not None}
         return given
 

@@ -6,16 +6,16 @@ import json
 import re
 from pathlib import Path
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-
 from byhand import blanks
 from byhand.errors import ByhandError
 from byhand.homework import recorder
 from byhand.homework.assignment import Assignment
+from byhand.homework.files import (
+    template,
+)
 from byhand.homework.master import CALLS, Cell, Master
+from byhand.ipynb import Node
 
-TEMPLATES = Path(__file__).parent / "templates"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 # With the second, Run All goes on past an error, and does not wipe the answers below it.
 ANSWER_TAGS = ("answer", "raises-exception")
@@ -23,7 +23,7 @@ NEEDS_BYHAND = re.compile(r"\bbyhand\b")
 WRITING_ROOM = '"""\n\n"""'
 
 
-def student_notebook(master: Master, assignment: Assignment, solved: bool = False) -> NotebookNode:
+def student_notebook(master: Master, assignment: Assignment, solved: bool = False) -> Node:
     """With `solved`, it is the notebook as a faultless student would fill it in."""
     imports = "\n".join(line for line in master.imports if not NEEDS_BYHAND.search(line))
     known = {"hw", "display", *assignment.variables, *dir(builtins), *_names(imports)[0]}
@@ -32,45 +32,50 @@ def student_notebook(master: Master, assignment: Assignment, solved: bool = Fals
         if cell is master.setup[-1]:
             cells += _opening(assignment, imports)
         elif cell.role == "text":
-            cells.append(new_markdown_cell(cell.source))
+            cells.append(_prose(cell.source))
             if shown := {k: v for k, v in cell.attachments.items() if k in cell.source}:
-                cells[-1].attachments = shown
+                cells[-1]["attachments"] = shown
         elif cell.role == "given":
             _check_stands_alone(cell, known)
-            cells.append(new_code_cell(cell.source))
+            cells.append(code_cell(cell.source))
         elif solved and cell.is_code and cell.role in ("answer", "private"):
-            cells.append(new_code_cell(cell.solved))
+            cells.append(code_cell(cell.solved))
         elif cell.role == "answer":
-            cells.append(new_code_cell(_blank(cell), metadata={"tags": list(ANSWER_TAGS)}))
+            cells.append(code_cell(_blank(cell), tags=list(ANSWER_TAGS)))
         if cell.role in ("given", "answer"):
             known |= _names(cell.code if cell.role == "given" else cells[-1].source)[0]
-    cells += [_text("closing.md"), new_code_cell("hw.finish()")]
-    for number, made in enumerate(cells):
-        made.id = f"cell-{number}"
-    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    cells += [_prose(template("closing.md").strip()), code_cell("hw.finish()")]
+    return notebook_of(cells)
 
 
-def _opening(assignment: Assignment, imports: str) -> list[NotebookNode]:
-    source = (
-        (TEMPLATES / "set-up.txt")
-        .read_text(encoding="utf-8")
-        .format(
-            recorder=Path(recorder.__file__).read_text(encoding="utf-8"),
-            homework=repr(json.dumps(assignment.for_recorder(), separators=(",", ":"))),
-            variables=", ".join(assignment.variables),
-        )
+def notebook_of(cells: list[Node]) -> Node:
+    for number, cell in enumerate(cells):
+        cell["id"] = f"cell-{number}"
+    return Node(cells=cells, metadata=Node(kernelspec=KERNEL), nbformat=4, nbformat_minor=5)
+
+
+def code_cell(source: str, **metadata: object) -> Node:
+    unrun: dict = {"execution_count": None, "outputs": []}
+    return Node(cell_type="code", metadata=Node(metadata), source=source, **unrun)
+
+
+def _prose(source: str) -> Node:
+    return Node(cell_type="markdown", metadata=Node(), source=source)
+
+
+def _opening(assignment: Assignment, imports: str) -> list[Node]:
+    source = template("set-up.txt").format(
+        recorder=Path(recorder.__file__).read_text(encoding="utf-8"),
+        homework=repr(json.dumps(assignment.for_recorder(), separators=(",", ":"))),
+        variables=", ".join(assignment.variables),
     )
     folded = {"jupyter": {"source_hidden": True}, "cellView": "form", "tags": ["notebook-only"]}
     cells = [
-        _text("opening.md"),
-        new_code_cell('STUDENT_ID = ""'),
-        new_code_cell(source.strip(), metadata=folded),
+        _prose(template("opening.md").strip()),
+        code_cell('STUDENT_ID = ""'),
+        code_cell(source.strip(), **folded),
     ]
-    return [*cells, new_code_cell(imports)] if imports else cells
-
-
-def _text(template: str) -> NotebookNode:
-    return new_markdown_cell((TEMPLATES / template).read_text(encoding="utf-8").strip())
+    return [*cells, code_cell(imports)] if imports else cells
 
 
 def _blank(cell: Cell) -> str:

@@ -31,6 +31,8 @@ class Answer:
     data: str = ""
     time: float = 0.0
     stray: bool = False  # never recorded, but found elsewhere in the notebook
+    earlier: list[str] = field(default_factory=list)  # data dealt before the id was changed
+    altered: bool = False  # the student had changed the table
 
 
 @dataclass
@@ -166,7 +168,11 @@ def _answers(
         if value is not None:
             value = _shortened(value) if isinstance(value, str) else value
             student = recorder.tidy_id(_clean(record["student"][:LONGEST_ID]))
-            yield Answer(value, student, record["data"][:64], record["time"]), record["code"]
+            answer = Answer(value, student, record["data"][:64], record["time"])
+            if isinstance(earlier := record.get("earlier"), list):
+                answer.earlier = [_text(data)[:64] for data in earlier[-3:]]
+            answer.altered = record.get("altered") is True
+            yield answer, record["code"]
 
 
 def _shortened(text: str) -> str:

@@ -1,12 +1,15 @@
-"""The class at a glance: scores by question, the commonest mistakes, and who needs a message."""
+"""The instructor's pages: the class at a glance, and one to mark each written answer or plot on."""
 
 from collections import Counter
 from dataclasses import dataclass
 from statistics import mean, median
 
+from byhand.handouts import markdown_html
 from byhand.homework import feedback, pages
 from byhand.homework.assignment import Question
 from byhand.homework.grading import Graded, Result
+from byhand.homework.marks import Marks, answer_digest
+from byhand.homework.scoring import ALTERED
 
 COMMONEST = 10
 STRUGGLING = 0.5  # of the points that are marked automatically
@@ -29,7 +32,11 @@ def summary_page(graded: Graded, results: list[Result], notes: list[str]) -> str
         is_partial = not shares or verdicts["pending"] and not verdicts["marked"]
         rows.append(Row(question, None if is_partial else mean(shares), verdicts))
     mistakes = Counter(
-        (outcome.question.title, " or ".join(outcome.mistakes), outcome.message)
+        (
+            outcome.question.title,
+            " or ".join(outcome.mistakes),
+            outcome.message.removesuffix(f" {ALTERED}"),
+        )
         for result in marked
         for outcome in result.outcomes.values()
         if outcome.mistakes
@@ -57,3 +64,38 @@ def reasons_to_write(result: Result) -> list[str]:
     if earned < STRUGGLING * (possible := sum(one.question.points for one in automatic)):
         reasons.append(f"Earned {earned:g} of the {possible:g} automatic points.")
     return reasons + [f"{flag[0].upper()}{flag[1:]}." for flag in result.flags]
+
+
+def marking_page(graded: Graded, question: Question, marks: Marks, live: bool = False) -> str:
+    """Only a `live` page, which `byhand mark` serves, takes marks: no other could save them."""
+    cards = []
+    for result in graded.results:
+        if result.outcomes and (given := result.outcomes[question.name].given) is not None:
+            mark, earlier = result.marks_for(question, marks)
+            numbers = [
+                outcome
+                for outcome in result.outcomes.values()
+                if outcome.question.kind in ("number", "interval") and outcome.given is not None
+            ]
+            cards.append(
+                {
+                    "student": result.student,
+                    "given": given,
+                    "digest": answer_digest(given),
+                    "stray": result.student.work.answers[question.name].stray,
+                    "mark": mark,
+                    "earlier": None if mark else earlier,
+                    "numbers": numbers,
+                }
+            )
+    body = pages.fragment(
+        "marking",
+        question=question,
+        others=[one for one in graded.assignment.questions if one.by_hand],
+        asked=markdown_html(question.text),
+        solution=markdown_html(question.solution),
+        cards=cards,
+        live=live,
+        folder=graded.folder.resolve(),
+    )
+    return pages.page(question.title, body, "marking", script=live)
