@@ -18,7 +18,7 @@ from byhand.data.tables.numbers import marks_proved
 from byhand.errors import DataError
 
 # With more to choose from, a lone £ or ° in a small file is taken for another alphabet.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 SEPARATORS = "\t;|,"  # a tie goes to the first: commas are the likeliest inside a cell
 WHOLE = re.compile(r"\s*[-+]?\d+\s*")
 NOT_A_TABLE = "Save it as CSV or xlsx from the program that made it."
