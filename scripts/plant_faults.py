@@ -11,9 +11,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
+
+import nbformat
 
 from byhand import course
 from scripts.faults import Fault, possible_faults
@@ -41,54 +45,71 @@ def draw(seed: int, kinds: list[str]) -> list[Fault]:
     return drawn
 
 
-def first_failure(lesson: Path, fault: Fault | None = None) -> str | None:
-    """The test that fails first in a copy of the course, or None if all of the lesson's pass."""
+@contextmanager
+def copy_of_course(fault: Fault | None) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder)
         for name in COPIED:
             source = course.ROOT / name
             (shutil.copytree if source.is_dir() else shutil.copy)(source, copy / name)
         if fault:
-            (copy / fault.file.relative_to(course.ROOT)).write_text(
-                fault.planted(), encoding="utf-8"
-            )
-        tests = [
-            "tests/lessons/test_lessons.py",
-            f"notebooks/{lesson.name}",
-            "tests/data/test_load.py",
-        ]
-        done = subprocess.run(
-            [sys.executable, "-m", "pytest", "-xq", *tests, "-k", f"{lesson.stem} or test_load"],
-            cwd=copy,
-            env={**os.environ, "PYTHONPATH": str(copy / "helpers")},
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
-        )
+            (copy / fault.file.relative_to(course.ROOT)).write_text(fault.planted(), "utf-8")
+        yield copy
+
+
+def run(copy: Path, *words: str) -> str:
+    done = subprocess.run(
+        [sys.executable, "-m", *words],
+        cwd=copy,
+        env={**os.environ, "PYTHONPATH": str(copy / "helpers")},
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
     if done.returncode not in (0, 1):
-        sys.exit(f"The tests could not run, which is not a catch:\n{done.stdout}{done.stderr}")
-    failed = re.search(r"^FAILED (\S+?)::(\w+)", done.stdout, re.MULTILINE)
+        sys.exit(f"{words[0]} could not run, which is not a catch:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def first_failure(lesson: Path, fault: Fault | None = None) -> str | None:
+    """The test that fails first, or None if all of the lesson's pass."""
+    tests = ["tests/lessons/test_lessons.py", f"notebooks/{lesson.name}", "tests/data/test_load.py"]
+    with copy_of_course(fault) as copy:
+        report = run(copy, "pytest", "-xq", *tests, "-k", f"{lesson.stem} or test_load")
+    failed = re.search(r"^FAILED (\S+?)::(\w+)", report, re.MULTILINE)
     return failed and ("nbval" if failed[1].endswith(".ipynb") else failed[2])
+
+
+def everything_shown(lesson: Path, fault: Fault | None = None) -> str:
+    """A fresh run's outputs, with nothing masked: not even the images' bytes."""
+    with copy_of_course(fault) as copy:
+        run(copy, "scripts.refresh", lesson.name[:2])
+        cells = nbformat.read(copy / "notebooks" / lesson.name, as_version=4).cells
+    return str([cell.get("outputs") for cell in cells])
+
+
+def verdict(fault: Fault) -> str:
+    if test := first_failure(fault.lesson, fault):
+        return f"caught by {test}"
+    # Swapping x and y before taking R squared, say, is wrong in no way that a reader could see.
+    same = everything_shown(fault.lesson, fault) == everything_shown(fault.lesson)
+    return "harmless, as no result changed" if same and fault.kind != "prose" else "MISSED"
 
 
 def main() -> int:
     seed = next((int(word) for word in sys.argv[1:] if word.isdigit()), 0)
     faults = draw(seed, [kind for kind in PER_LESSON if kind in sys.argv] or list(PER_LESSON))
-    missed: Counter[str] = Counter()
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         if any(pool.map(first_failure, course.lessons())):
             sys.exit("The tests fail with no fault planted, so a catch would prove nothing.")
-        results = pool.map(lambda fault: first_failure(fault.lesson, fault), faults)
-        for fault, test in zip(faults, results, strict=True):
-            missed[fault.kind] += test is None
-            verdict = f"caught by {test}" if test else "NOT CAUGHT"
-            print(
-                f"{fault.lesson.name[:2]} {fault.kind}, {fault.description}: {verdict}", flush=True
-            )
-    print("\n| Fault | Planted | Caught |\n| --- | ---: | ---: |")
-    for kind, planted in Counter(fault.kind for fault in faults).items():
-        print(f"| {kind} | {planted} | {planted - missed[kind]} |")
-    return int(missed.total() > 0)
+        for fault, said in zip(faults, pool.map(verdict, faults), strict=True):
+            counts[fault.kind][said.split()[0].rstrip(",")] += 1
+            print(f"{fault.lesson.name[:2]} {fault.kind}, {fault.description}: {said}", flush=True)
+    print("\n| Fault | Planted | Caught | Changed no result | Missed |\n| --- |" + " ---: |" * 4)
+    for kind, n in counts.items():
+        print(f"| {kind} | {n.total()} | {n['caught']} | {n['harmless']} | {n['MISSED']} |")
+    return int(any(n["MISSED"] for n in counts.values()))
 
 
 if __name__ == "__main__":

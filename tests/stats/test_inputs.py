@@ -159,6 +159,10 @@ def test_units_are_stated_only_while_they_are_true():
     )
     logged = bh.regress(x="flipper_length_mm", y=np.log(penguins["body_mass_g"]), data=penguins)
     assert " g higher" not in logged.interpret()
+    table = pd.DataFrame({"Sleep (hours)": X, "Score (before)": Y})
+    assert bh.regress(x="Sleep (hours)", y="Score (before)", data=table).interpret() == (
+        "Where Sleep is 1 hour higher, Score (before) is 0.9203 units higher on average."
+    )
 
 
 @pytest.mark.parametrize("level", [95, 0, 1.0, "0.95"])

@@ -47,7 +47,12 @@ class Number:
         return right, wrong_values(case, self.mistakes, as_values(right))
 
     def mark(self, answer: Any) -> Feedback:
-        return mark_number(answer, *self.values(self.source()), self.slack)
+        feedback = mark_number(answer, *self.values(self.source()), self.slack)
+        if feedback.status != "right":
+            return feedback
+        # A student has not seen the number yet, and nbval can hold a solution to it.
+        shown = " to ".join(f"{value:.6g}" for value in as_values(answer))
+        return feedback._replace(message=f"Your answer is {shown}.")
 
 
 class Statistic(Number):

@@ -510,6 +510,6 @@ CATALOGUE: dict[str, Quantity] = {
                 "This is the usual t interval. The question asks you to resample the rows.",
             ),
         ),
-        slack=0.12,
+        slack=0.08,
     ),
 }

@@ -215,5 +215,5 @@ def _new_values(column: Any, known: Variable) -> Floats:
 
 
 def _in_words(variable: Variable, unit: str | None) -> tuple[str, str | None]:
-    name, known_unit = units.describe(variable.table, variable.name)
+    name, known_unit = units.describe(variable.table, variable.name, unit)
     return name, unit or variable.unit or known_unit
