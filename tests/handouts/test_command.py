@@ -68,7 +68,8 @@ def test_only_the_instructors_edition_holds_a_lessons_solutions(editions, lesson
         if cell.cell_type == "markdown" and blanks.has_tag(cell, "solution"):
             if blanks.has_tag(cell, "notebook-only"):
                 continue
-            words = parse_fragment(markdown_html(cell.source, trusted=True)).select_one("p").text
+            source = blanks.AUTHOR_NOTE.sub("", cell.source)
+            words = parse_fragment(markdown_html(source)).select_one("p").text
             assert words in main_of(instructors).text
             assert words not in main_of(students).text
     assert not main_of(students).select(".worked, .explanation, .exercise .byhand-feedback")
@@ -134,6 +135,12 @@ def test_a_fault_is_named_with_its_file_and_cell(tmp_path, cell, cause):
     with pytest.raises(ByhandError, match=rf"^bad\.ipynb, cell 3: .*{re.escape(cause)}"):
         handouts(good, bad, "--out", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_an_exercise_whose_solution_is_only_tagged_has_room_to_write(tmp_path):
+    cells = text("### Exercise 1: Why?", "exercise"), text("Because.", "solution")
+    handouts(save(tmp_path / "a.ipynb", *cells), "--out", tmp_path)
+    assert len(main_of(tmp_path / "a.html").select(".exercise .room")) == 1
 
 
 def test_a_worked_example_keeps_its_solution(tmp_path):

@@ -33,13 +33,13 @@ def page(*cells, **options):
     ],
 )
 def test_maths_is_found_where_it_is_written(source, formulas):
-    assert len(parse_fragment(markdown_html(source, trusted=True)).select("math")) == formulas
+    assert len(page(text(source)).select("math")) == formulas
 
 
-def test_a_typo_stays_as_typed_unless_the_text_is_trusted():
+def test_a_typo_stays_as_typed_in_a_fragment_and_is_an_error_in_a_notebook():
     assert "$\\frc{1}{2}$" in markdown_html("$\\frc{1}{2}$")
     with pytest.raises(ByhandError, match="frc"):
-        markdown_html("$\\frc{1}{2}$", trusted=True)
+        page(text("$\\frc{1}{2}$"))
 
 
 PIECES = ["<script>", "</script>", "<img src=x onerror=a()>", "![a](//example.org/a.png)", "$"]
@@ -48,17 +48,18 @@ PIECES += ["[a](javascript:a())", "![a](a.png)", "<style>", "\\text{<b>}", "`", 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=8), st.booleans())
-def test_no_text_can_run_or_fetch(pieces, trusted):
+def test_no_text_can_run_or_fetch(pieces, in_notebook):
+    source = "".join(pieces)
     try:
-        html = markdown_html("".join(pieces), trusted=trusted)
+        html = page(text(source)).inner_html if in_notebook else markdown_html(source)
     except ByhandError:
-        assert trusted
+        assert in_notebook
     else:
         assert not parse_fragment(html).select("script, style, img, [onerror], [href^=javascript]")
 
 
-def test_html_in_untrusted_text_is_shown_as_typed():
-    assert parse_fragment(markdown_html("a <b>c</b> & d", inline=True)).text == "a <b>c</b> & d"
+def test_html_in_a_fragment_is_shown_as_typed():
+    assert parse_fragment(markdown_html("a <b>c</b> & d")).text.strip() == "a <b>c</b> & d"
 
 
 def test_a_title_stays_text_in_the_head_and_the_running_foot():
@@ -119,6 +120,30 @@ def test_cells_that_need_a_kernel_are_left_out():
         text("## Appendix"),
     )
     assert " ".join(shown.text.split()) == "notebook kept output The end. Next: ranks. Appendix"
+
+
+@pytest.mark.parametrize(
+    ("asked", "left"),
+    [
+        ('Fill it in. Answer with a list of two words, in the form `["a", "b"]`.', "Fill it in."),
+        ("Answer with a list, in the form `[1.2, 3]`. Guess first.", "Guess first."),
+        ('Give two letters, in the form `["x", "y"]`.', "Give two letters."),
+        ("Which? Answer with its letter, in quotation marks.", "Which? Answer with its letter."),
+        ('Give a letter in quotation marks, as in `answer = "z"`.', "Give a letter."),
+        ("Why is the name in quotation marks?", None),
+        ("Answer with a list of the outliers.", None),
+        ("Write the line in the form `a + bx`.", None),
+    ],
+)
+def test_a_question_does_not_say_how_to_type_its_answer(asked, left):
+    shown = page(text(asked, "exercise")).select_one(".exercise").text.strip()
+    assert shown == (left or asked.replace("`", ""))
+    assert page(text(asked)).select_one("article p").text == asked.replace("`", "")
+
+
+def test_a_sentence_to_complete_has_blanks():
+    shown = page(text("> It is **[1]** and **very** **[2]**.", "exercise"))
+    assert [blank.text for blank in shown.select(".blank")] == ["[1]", "[2]"]
 
 
 def test_code_can_be_left_out():

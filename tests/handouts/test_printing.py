@@ -45,6 +45,13 @@ def test_the_formula_sheet_is_two_pages(sheets, paper, size):
     assert [page_sizes(pdf) for pdf in printed.values()] == [[size, size], [size, size]]
 
 
+def test_the_front_page_is_one_sheet_of_letter(tmp_path):
+    handouts("--out", tmp_path)
+    front = {"index": (tmp_path / "index.html").read_text(encoding="utf-8")}
+    printed = printing.print_pages(chromium.find_chromium(), front, "letter")
+    assert page_sizes(printed["index"]) == [(610, 790)]
+
+
 def test_a_pdf_is_made_beside_its_page_and_names_no_local_path(tmp_path):
     links = "[slides](slides.pdf), [a site](https://example.org/)"
     path = save(tmp_path / "Séance #1.ipynb", text(f"# One\n\n{links}"))

@@ -13,19 +13,16 @@ from turbohtml import Element
 from byhand import blanks
 from byhand.errors import ByhandError
 from byhand.explorers.catalogue import find
-from byhand.handouts import code, fragments, links, maths, outputs, prose
+from byhand.handouts import code, conventions, fragments, links, maths, outputs, prose
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 ANSWER_CALLS = ("bh.check", "byhand.check")
-FORMULA_COLUMNS = ["Quantity", "Formula", "Python", "R"]
-CALLOUTS = ("objectives", "definition", "caution", "python", "predict")
 PROGRESS = re.compile(r"^## Your progress[ \t]*$", re.MULTILINE | re.IGNORECASE)
 SECTION = re.compile(r"^##? ", re.MULTILINE)
 QUESTION = re.compile(r"^### ", re.MULTILINE)
 WRITTEN_ANSWER = re.compile(r'\w+ = """\s*"""')
-OPTION = re.compile(r"\([a-z]\)")
 NUMBERED = re.compile(r"(\d+)\.\s+")
 EXERCISE_NAME = re.compile(r"^((?:Exercise|Question) [\d.]*\d)[:.]\s*")
 # Where a cell stood before any were taken out, for messages.
@@ -126,6 +123,8 @@ class _Setter:
         if cell.cell_type != "markdown":
             self._append(self._code(cell), asks=asks)
             return
+        if asks:
+            source = conventions.for_a_pencil(source)
         if asks and SECTION.match(source) and (question := QUESTION.search(source)):
             # The section's own heading stays outside the exercise's frame.
             self._append(self._prose(cell, source[: question.start()]), asks=False)
@@ -151,7 +150,6 @@ class _Setter:
             heading.attrs["id"] = self._new_anchor(heading.text)
         if title := None if self.chapter.heading else fragment.select_one("h1"):
             self.chapter.title = title.text.replace("$", "")
-        _mark_conventions(fragment)
         self._finish(fragment, cell.get("attachments", {}), strict=True)
         if "Glossary" in self.anchors:
             for paragraph in fragment.select(":scope > p"):
@@ -198,13 +196,13 @@ class _Setter:
             fragment.remove(".byhand-feedback.right > strong:first-child, .byhand-picture-note")
             for picture in fragment.select("img[data-explorer]"):
                 self.chapter.explorers.append(find(picture.attr("data-explorer") or "").name)
-            _mark_conventions(fragment)
             self._finish(fragment, {}, strict=False)
             if fragment.text.strip() or fragment.select_one("img"):
                 piece.outputs.append(Markup(fragment.inner_html))
         return piece
 
     def _finish(self, fragment: Element, attachments: dict, *, strict: bool) -> None:
+        conventions.mark(fragment)
         fragments.embed_images(fragment, self.folder, attachments)
         links.relink(fragment, self.pages)
         maths.typeset(fragment, self.tex_to_mathml, strict=strict)
@@ -214,22 +212,3 @@ class _Setter:
         anchor = links.anchor(heading) or "section"
         self.anchors[anchor] += 1
         return anchor if self.anchors[anchor] == 1 else f"{anchor}--{self.anchors[anchor]}"
-
-
-def _mark_conventions(fragment: Element) -> None:
-    for label in fragment.select("blockquote > p:first-child > strong:first-child"):
-        kind = label.text.rstrip(".:").casefold()
-        quotation = label.closest("blockquote")
-        if kind in CALLOUTS and quotation and label.previous_sibling is None:
-            quotation.tag = "div"
-            quotation.attrs.update({"class": f"callout {kind}", "role": "note"})
-            label.add_class("label")
-            label.set_text(label.text.rstrip(".:"))
-    for letter in fragment.select("ul > li:first-child strong:first-child"):
-        if OPTION.fullmatch(letter.text) and (options := letter.closest("ul")):
-            options.add_class("options")
-    for table in fragment.select("table"):
-        if [cell.text for cell in table.select("thead th")] == FORMULA_COLUMNS:
-            table.add_class("formulas")
-            for command in table.select("code"):  # a chain of methods may wrap at its dots
-                command.set_inner_html(command.inner_html.replace(").", ")<wbr>."))

@@ -13,7 +13,9 @@ from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
 HANDS_IN = r"(?:bh|byhand)\.check|hw\.(?:number|interval|choice|written|plot)"
-PLUMBING = re.compile(rf"{HANDS_IN}|(?:bh|byhand)\.(?:explore|protect_variables|show|solution|tally)")
+PLUMBING = re.compile(
+    rf"{HANDS_IN}|(?:bh|byhand)\.(?:explore|protect_variables|show|solution|tally)"
+)
 FORMATTER = HtmlFormatter(nowrap=True)
 # Names, operators, punctuation and spaces are most of the tokens, and are left in plain ink.
 UNCOLOURED = re.compile(r'<span class="[nopw]">([^<]*)</span>')

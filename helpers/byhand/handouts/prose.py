@@ -20,24 +20,21 @@ MATHS_IN_HTML = re.compile(
 )
 
 
-def markdown_html(text: str, *, trusted: bool = False, inline: bool = False) -> Markup:
+def markdown_html(text: str) -> Markup:
     """Markdown and its maths as HTML that runs no script and fetches nothing.
 
-    Unless the text is `trusted`, HTML in it is shown as typed, and so is TeX with a typo.
-    In trusted text, plain HTML is kept and a typo raises `ByhandError`.
-    With `inline`, the result is not wrapped in a paragraph.
+    HTML in the text is shown as typed, and so is TeX with a typo.
     """
-    fragment = parse(text, html=trusted, inline=inline)
+    fragment = parse(text, html=False)
     fragments.embed_images(fragment)
-    maths.typeset(fragment, maths.converter(), strict=trusted)
+    maths.typeset(fragment, maths.converter(), strict=False)
     fragments.frame_tables(fragment)
     return Markup(fragment.inner_html)
 
 
-def parse(text: str, *, html: bool = True, inline: bool = False) -> Element:
+def parse(text: str, *, html: bool = True) -> Element:
     """Markdown as safe elements. Its maths is still TeX, in elements of class `tex`."""
-    parser = _parser(html)
-    return fragments.parse(parser.renderInline(text) if inline else parser.render(text))
+    return fragments.parse(_parser(html).render(text))
 
 
 @cache
