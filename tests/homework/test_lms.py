@@ -123,6 +123,15 @@ def test_an_unclear_column_or_a_strange_file_is_refused(room):
         room.grade(gradebook=export(room, "name,mark,x\nAnn,3,1\n"))
 
 
+def test_scores_are_never_left_unscaled_in_silence(room):
+    with pytest.raises(ByhandError, match="'n/a', not a number"):
+        room.grade(canvas_class(room), gradebook=export(room, CANVAS.replace("100.00", "n/a")))
+    room.grade(canvas_class(room), gradebook=export(room, CANVAS.replace("100.00", "")))
+    assert room.written.notes == [
+        "The LMS's file gives no Points Possible, so scores are out of 20."
+    ]
+
+
 def test_ids_are_checked_against_the_gradebook(room):
     files = {
         "leeann_11_101_hw04.ipynb": room.work("ba1"),

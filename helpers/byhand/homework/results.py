@@ -83,7 +83,10 @@ def write_results(graded: Graded) -> Written:
         people = ((result.student.person, result.score) for result in results)
         scores = {person.id: score for person, score in people if person and score is not None}
         out.write(f"{roster.lms}-grades.csv", roster.filled(scores, graded.assignment.points))
-        if roster.out_of not in (None, graded.assignment.points):
+        if not roster.out_of:
+            points = sheets.points(graded.assignment.points)
+            notes.append(f"The LMS's file gives no Points Possible, so scores are out of {points}.")
+        elif roster.out_of != graded.assignment.points:
             notes.append(f"Scores for the LMS are scaled to its {roster.out_of:g} points.")
     notes += _write_feedback(graded, results, out)
     for question in graded.assignment.questions:

@@ -84,6 +84,10 @@ def _canvas(
             person = Person(found[1], name, _logins([cells.get(one, "") for one in ids]))
         elif "pointspossible" in map(sheets.heading, row):
             out_of = sheets.number(row[column])
+            if row[column] and out_of is None:
+                raise ByhandError(
+                    f"Points Possible for {header[column]} is {row[column]!r}, not a number."
+                )
             cells[next(iter(cells))] = "Points Possible"
         elif cells["ID"] and sum(map(bool, cells.values())) > 2 and row != header:
             raise ByhandError(f"{cells['ID']!r} is not a Canvas ID. Export the gradebook again.")
