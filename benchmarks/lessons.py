@@ -19,8 +19,9 @@ def imports_only(lesson: nbformat.NotebookNode) -> nbformat.NotebookNode:
     imports = [
         node for node in ast.parse(code).body if isinstance(node, ast.Import | ast.ImportFrom)
     ]
-    # Every lesson uses pandas, which byhand imports only when it is first needed.
-    source = "\n".join(["import pandas", *map(ast.unparse, imports)])
+    # Every lesson uses these, though some leave it to byhand to import them.
+    always = "import pandas, matplotlib.pyplot, statsmodels.regression.linear_model"
+    source = "\n".join([always, *map(ast.unparse, imports)])
     return nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
 
 

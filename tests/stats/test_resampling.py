@@ -18,7 +18,7 @@ X, Y = STATES["urban_percent"].to_numpy(), STATES["poverty_percent"].to_numpy()
     ],
 )
 def test_each_draw_is_the_statistic_of_resampled_pairs(name, statistic):
-    rows = np.random.default_rng(4).integers(len(X), size=(200, len(X)))
+    rows = np.random.default_rng(4).integers(len(X), size=(200, len(X)), dtype="uint16")
     expected = [statistic(X[drawn], Y[drawn]) for drawn in rows]
     result = bh.bootstrap(x=X, y=Y, statistic=name, n_resamples=200, seed=4)
     assert result.draws == approx(expected)

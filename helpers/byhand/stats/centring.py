@@ -77,7 +77,7 @@ def residuals_of(x: Centred, y: Centred, slope: float) -> Floats:
 def ranks(values: Floats) -> Floats:
     """1 for the smallest value up to n for the largest. Tied values share their average rank."""
     order = values.argsort()
-    ordered = values[order]
+    ordered = values.take(order)
     starts_a_run = ordered[1:] != ordered[:-1]
     ranked = np.empty(len(values))
     if starts_a_run.all():

@@ -142,7 +142,9 @@ def _shared_labels(x: _Given, y: _Given) -> pd.Index | None:
 
 
 def _range(values: Floats) -> tuple[float, float]:
-    return (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+    if len(values) == 0:
+        return 0.0, 0.0
+    return values.item(values.argmin()), values.item(values.argmax())  # quicker than min and max
 
 
 def _variable(given: _Given, numbers: Numbers, kept: Floats, low: float, high: float) -> Variable:

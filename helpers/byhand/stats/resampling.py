@@ -94,9 +94,10 @@ def bootstrap(
     fit = regress(x=x, y=y, data=data)
     n, centred_x, centred_y = fit.n, fit._x, fit._y
     random = np.random.default_rng(seed)
+    row_type = np.uint16 if n < 2**12 else np.intp  # small numbers are quicker to draw
     batches = []
     for size in _batch_sizes(n_resamples, n):
-        rows = random.integers(n, size=(size, n))
+        rows = random.integers(n, size=(size, n), dtype=row_type).astype(np.intp, copy=False)
         xs, x_first, x_sum = _shifted(centred_x.deviations.take(rows))
         ys, y_first, y_sum = _shifted(centred_y.deviations.take(rows))
         s_xx = np.vecdot(xs, xs) - x_sum**2 / n
