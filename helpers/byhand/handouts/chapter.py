@@ -132,7 +132,7 @@ class _Setter:
         self._append(self._prose(cell, source), asks=asks, headed=source.lstrip().startswith("#"))
 
     def _append(self, piece: Piece, *, asks: bool, headed: bool = False) -> None:
-        in_exercise = asks or piece.kind in ("answer", "worked", "explanation")
+        in_exercise = asks or piece.kind in ("answer", "sketch", "worked", "explanation")
         parts = self.chapter.parts
         if not parts or (asks and headed) or parts[-1].is_exercise != in_exercise:
             parts.append(Part(in_exercise))
@@ -140,7 +140,7 @@ class _Setter:
             worked = parts[-1].pieces[-1]  # what `bh.check` said of it is now said better
             worked.outputs = [html for html in worked.outputs if "byhand-feedback" not in html]
         parts[-1].has_options |= 'class="options"' in piece.html
-        if piece.html or piece.outputs or piece.kind == "answer":
+        if piece.html or piece.outputs or piece.kind in ("answer", "sketch"):
             parts[-1].pieces.append(piece)
 
     def _prose(self, cell: "NotebookNode", source: str) -> Piece:
@@ -178,6 +178,8 @@ class _Setter:
         if blanks.has_tag(cell, "answer"):
             if source in ("", "answer = ..."):
                 return Piece("answer")
+            if "hw.plot(" in cell.source:
+                return Piece("sketch")
             if WRITTEN_ANSWER.fullmatch(source):
                 return Piece("answer", steps=[Markup()])
             steps = re.split(r"\n+(?=# Step\b)", source)

@@ -10,9 +10,7 @@ from byhand import blanks
 from byhand.errors import ByhandError
 from byhand.homework import recorder
 from byhand.homework.assignment import Assignment
-from byhand.homework.files import (
-    template,
-)
+from byhand.homework.files import template
 from byhand.homework.master import CALLS, Cell, Master
 from byhand.ipynb import Node
 
@@ -20,6 +18,7 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 # With the second, Run All goes on past an error, and does not wipe the answers below it.
 ANSWER_TAGS = ("answer", "raises-exception")
 NEEDS_BYHAND = re.compile(r"\bbyhand\b")
+HOW_TO_PLOT = "replace this whole line with fig, ax = plt.subplots(), and draw below it"
 WRITING_ROOM = '"""\n\n"""'
 
 
@@ -85,6 +84,8 @@ def _blank(cell: Cell) -> str:
             source = source.replace(call, call.replace("...", WRITING_ROOM))
         else:
             source = re.sub(rf"(?m)^{answer} = \.\.\.$", f"{answer} = {WRITING_ROOM}", source)
+    if "hw.plot(" in source:
+        source = re.sub(r"(?m)^fig = \.\.\.$", rf"\g<0>  # {HOW_TO_PLOT}", source)
     return source
 
 

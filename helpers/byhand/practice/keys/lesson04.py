@@ -1,4 +1,3 @@
-
 import numpy as np
 
 from byhand.practice.case import Case

@@ -1,5 +1,3 @@
-
-
 from byhand.practice.exercises import (
     Blanks,
     Choice,

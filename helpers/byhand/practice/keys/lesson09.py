@@ -1,5 +1,3 @@
-
-
 from byhand.data import load
 from byhand.practice.case import Case
 from byhand.practice.exercises import (
