@@ -101,8 +101,8 @@ def main() -> int:
     faults = draw(seed, [kind for kind in PER_LESSON if kind in sys.argv] or list(PER_LESSON))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        if any(pool.map(first_failure, course.lessons())):
-            sys.exit("The tests fail with no fault planted, so a catch would prove nothing.")
+        if failing := set(pool.map(first_failure, course.lessons())) - {None}:
+            sys.exit(f"With no fault planted, {failing} fails, so a catch would prove nothing.")
         for fault, said in zip(faults, pool.map(verdict, faults), strict=True):
             counts[fault.kind][said.split()[0].rstrip(",")] += 1
             print(f"{fault.lesson.name[:2]} {fault.kind}, {fault.description}: {said}", flush=True)
