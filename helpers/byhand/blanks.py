@@ -35,6 +35,23 @@ def mentions(source: str, calls: tuple[str, ...] = PRACTICE_CALLS) -> bool:
     return any(re.search(rf"\b{re.escape(call)}\s*\(", source) for call in calls)
 
 
+def names_in(code: str) -> tuple[set[str], set[str]]:
+    """The names that some code sets, and those that it reads."""
+    made: set[str] = set()
+    used: set[str] = set()
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Name(id=name, ctx=ast.Load()):
+                used.add(name)
+            case ast.Name(id=name) | ast.arg(arg=name) | ast.FunctionDef(name=name):
+                made.add(name)
+            case ast.ClassDef(name=name) | ast.ExceptHandler(name=str(name)):
+                made.add(name)
+            case ast.alias():
+                made.add(node.asname or node.name.split(".")[0])
+    return made, used
+
+
 def blank(source: str, calls: tuple[str, ...] = PRACTICE_CALLS) -> str:
     """An answer cell as a student first sees it."""
     tree = _parse(source)

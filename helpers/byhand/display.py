@@ -15,23 +15,18 @@ def in_notebook() -> bool:
     return hasattr(shell, "kernel")
 
 
-def emit(text: str, html: str) -> None:
-    """Show `html` in a notebook, and `text` anywhere else."""
+def emit(text: str, rich: str, kind: str = "text/html") -> None:
+    """Show `rich` in a notebook, and `text` anywhere else."""
     if in_notebook():
         from IPython.display import display
 
-        display({"text/plain": text, "text/html": html}, raw=True)
+        display({"text/plain": text, kind: rich}, raw=True)
     else:
         print(text)
 
 
 def emit_markdown(text: str) -> None:
-    if in_notebook():
-        from IPython.display import display
-
-        display({"text/plain": text, "text/markdown": text}, raw=True)
-    else:
-        print(text)
+    emit(text, text, "text/markdown")
 
 
 def render(template: str, **values: object) -> str:

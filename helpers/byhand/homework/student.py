@@ -1,6 +1,5 @@
 """Build the notebook that students get, afresh, so that no output or metadata carries over."""
 
-import ast
 import builtins
 import json
 import re
@@ -25,7 +24,7 @@ WRITING_ROOM = '"""\n\n"""'
 def student_notebook(master: Master, assignment: Assignment, solved: bool = False) -> Node:
     """With `solved`, it is the notebook as a faultless student would fill it in."""
     imports = "\n".join(line for line in master.imports if not NEEDS_BYHAND.search(line))
-    known = {"hw", "display", *assignment.variables, *dir(builtins), *_names(imports)[0]}
+    known = {"hw", "display", *assignment.variables, *dir(builtins), *blanks.names_in(imports)[0]}
     cells = []
     for cell in master.cells:
         if cell is master.setup[-1]:
@@ -42,7 +41,7 @@ def student_notebook(master: Master, assignment: Assignment, solved: bool = Fals
         elif cell.role == "answer":
             cells.append(code_cell(_blank(cell), tags=list(ANSWER_TAGS)))
         if cell.role in ("given", "answer"):
-            known |= _names(cell.code if cell.role == "given" else cells[-1].source)[0]
+            known |= blanks.names_in(cell.code if cell.role == "given" else cells[-1].source)[0]
     cells += [_prose(template("closing.md").strip()), code_cell("hw.finish()")]
     return notebook_of(cells)
 
@@ -90,7 +89,7 @@ def _blank(cell: Cell) -> str:
 
 
 def _check_stands_alone(cell: Cell, known: set[str]) -> None:
-    made, used = _names(cell.code)
+    made, used = blanks.names_in(cell.code)
     if NEEDS_BYHAND.search(cell.code):
         raise ByhandError(f"Cell {cell.number} is given to students, who may not have byhand.")
     if missing := sorted(used - made - known):
@@ -98,20 +97,3 @@ def _check_stands_alone(cell: Cell, known: set[str]) -> None:
             f"Cell {cell.number} is given to students, but uses {missing[0]!r}, which they are "
             "not given. Start the cell that sets it with the comment '# Given'."
         )
-
-
-def _names(code: str) -> tuple[set[str], set[str]]:
-    """The names that some code sets, and those that it reads."""
-    made: set[str] = set()
-    used: set[str] = set()
-    for node in ast.walk(ast.parse(code)):
-        match node:
-            case ast.Name(id=name, ctx=ast.Load()):
-                used.add(name)
-            case ast.Name(id=name) | ast.arg(arg=name) | ast.FunctionDef(name=name):
-                made.add(name)
-            case ast.ClassDef(name=name) | ast.ExceptHandler(name=str(name)):
-                made.add(name)
-            case ast.alias():
-                made.add(node.asname or node.name.split(".")[0])
-    return made, used

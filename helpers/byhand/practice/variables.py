@@ -4,14 +4,13 @@ Hints say "follow the cell above", so an answer often sets `n` or `sse` afresh, 
 The first would spoil the lesson's later cells, and the second gives a baffling wrong answer.
 """
 
-import ast
 import numbers
 import re
 import sys
 from functools import cache
 from typing import Any
 
-from byhand.blanks import mentions
+from byhand.blanks import mentions, names_in
 from byhand.display import code_spans, emit, in_notebook
 from byhand.practice import keys, solutions
 
@@ -35,7 +34,7 @@ class Guard:
 
     def borrowed_numbers(self) -> list[str]:
         """The lesson's numbers that the running cell uses, without working them out itself."""
-        reads, sets = _names_in(self.cell)
+        sets, reads = _names_in(self.cell)
         borrowed = sorted(reads - sets)
         return [name for name in borrowed if isinstance(self._lessons_own.get(name), numbers.Real)]
 
@@ -70,17 +69,11 @@ def protect_variables() -> None:
 def names_set_by(lesson: int) -> set[str]:
     """Outside its answer cells."""
     code = (cell.source for cell in solutions.cells_of(lesson) if cell.cell_type == "code")
-    return {name for cell in code if not mentions(cell) for name in _names_in(cell)[1]} - THROWAWAY
+    return {name for cell in code if not mentions(cell) for name in _names_in(cell)[0]} - THROWAWAY
 
 
 def _names_in(code: str) -> tuple[set[str], set[str]]:
-    """The names that code reads, and those it sets."""
     try:
-        nodes = list(ast.walk(ast.parse(code)))
-    except SyntaxError:
+        return names_in(code)
+    except SyntaxError:  # a student's cell may hold an IPython magic
         return set(), set()
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    sets = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    sets |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-    sets |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-    return {name.id for name in names if isinstance(name.ctx, ast.Load)}, sets
