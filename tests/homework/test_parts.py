@@ -183,8 +183,8 @@ def test_revising_one_part_keeps_the_data_and_the_other_parts_key(tmp_path):
     write_master(paths[1], [cell.replace("slope + peng", "slope - peng") for cell in OWN])
     with pytest.raises(ByhandError, match="add --revise"):
         assign(paths, folder)
-    for other in (paths[::-1], paths[:1]):
-        with pytest.raises(ByhandError, match="other data"):
+    for other, name in ((paths[::-1], "bills-hw04"), (paths[:1], "hw04")):
+        with pytest.raises(ByhandError, match=f"holds hw04-bills, not {name}. .* same order"):
             assign(other, folder, revise=True)
     after = assign(paths, folder, revise=True).assignment
     assert after.fingerprints == before.fingerprints

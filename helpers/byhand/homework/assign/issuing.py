@@ -117,7 +117,10 @@ def _carried(table: dict) -> str:
 def _updated(issued: Assignment, pool: Pool | JoinedPool, folder: Path, revise: bool) -> Assignment:
     """New wording is always safe. New solutions are taken only on request; new data, never."""
     new = pool.assignment
-    if (new.name, new.variables, new.tables) != (issued.name, issued.variables, issued.tables):
+    if new.name != issued.name:
+        advice = "To change it, name the same masters in the same order. " * bool(issued.parts)
+        raise ByhandError(f"{folder} holds {issued.name}, not {new.name}. {advice}{START_AFRESH}")
+    if (new.variables, new.tables) != (issued.variables, issued.tables):
         raise ByhandError(f"{folder} holds homework on other data. {START_AFRESH}")
     seeds = [sample.seed for sample in issued.samples.values()]
     if new.program != issued.program and not revise:
