@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+ROWS_LISTED = 10
+
 
 def in_notebook() -> bool:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
@@ -44,6 +46,19 @@ def text_table(rows: Iterable[Sequence[str]]) -> str:
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
         for row in rows
     )
+
+
+def listed(items: Iterable[object], total: int = 0) -> str:
+    """Such as "1, 2 and 3", or "1, 2 and 8 more" if the items are the first of a `total` of 10."""
+    shown = list(map(str, items))
+    *others, last = shown + [f"{total - len(shown):,} more"] * (total > len(shown))
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def listed_rows(rows: Sequence[object], total: int = 0) -> str:
+    """Such as "row 3" or "rows 3 and 10". Of a long list, only the first are given."""
+    total = total or len(rows)
+    return f"row{'s' * (total > 1)} {listed(rows[:ROWS_LISTED], total)}"
 
 
 def code_spans(text: str) -> str:

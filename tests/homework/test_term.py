@@ -15,8 +15,12 @@ from byhand.bank.versions import take
 from byhand.cli import app
 from byhand.errors import ByhandError
 from byhand.homework.assign.issuing import MASTER, assign
+from byhand.homework.assignment import KEY
+from byhand.homework.grade.mistake_names import renamed
 from byhand.homework.grade.simulating import Simulator
 from byhand.homework.term.report import write_term
+from byhand.questions.catalogue import CATALOGUE
+from byhand.questions.model import Mistake
 from tests.homework.classroom import Classroom
 from tests.homework.conftest import HW04
 
@@ -128,6 +132,28 @@ def test_mistakes_persist_or_fade_in_the_order_of_the_weeks(term):
     assert "3 of 5" in made.page
     backwards = term.run(*(term.folder / f"week{number}" for number in (10, 3, 2)))
     assert backwards.mistakes[ADDED] == "persists"
+
+
+def test_a_mistake_is_followed_from_the_name_that_the_first_release_gave_it(term):
+    old_names = {
+        "divided by n": "np.cov over np.var",
+        "intercept kept in a difference": "The intercept was added",
+        "one line serves both ways": "chose (b)",
+    }
+    key = term.week2.folder / KEY
+    stored = json.loads(key.read_bytes())
+    stored["mistakes"] = [[old_names.get(name, name), why] for name, why in stored["mistakes"]]
+    key.write_text(json.dumps(stored), encoding="utf-8")
+    for room in (term.week2, term.week3):
+        asked = zip(LOGINS, ("slope", "difference", "model"), old_names, strict=False)
+        hand_in(room, {one: wrongly(room, one, question, name) for one, question, name in asked})
+    assert term.run().mistakes == dict.fromkeys(old_names, "persists")
+
+
+def test_an_earlier_name_that_now_means_another_mistake_is_told_by_its_explanation():
+    of_s = next(one for one in CATALOGUE["s"].mistakes if one.name == "n degrees of freedom")
+    assert renamed(Mistake("divided by n", of_s.explanation)).name == "n degrees of freedom"
+    assert renamed(Mistake("divided by n", "An SD here divides by n.")).name == "divided by n"
 
 
 def test_a_mistake_that_nobody_could_make_again_has_not_faded(term):

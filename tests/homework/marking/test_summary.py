@@ -31,6 +31,19 @@ def test_a_mistake_has_one_row_and_counts_each_student_once(room):
     assert "The slope (2 points): 2" in where and "The intercept (2 points): 2" in where
 
 
+def test_the_summary_and_the_sheet_both_leave_out_held_work_and_overruled_answers(room):
+    def swapped(login):
+        return room.work(login, slope=value_of(room, login, "slope", "x and y swapped"))
+
+    room.grade({f"s{n}_{n}_{n}_hw04.ipynb": swapped(f"s{n}") for n in (4, 5)})
+    room.grade({"late.ipynb": swapped("s1")})
+    (room.folder / "marks.csv").write_text("student,question,mark\ncanvas-5,slope,2")
+    ((students, name, _),) = table_under(summary(room), "The commonest mistakes")
+    assert room.written.statuses["held"] == 2
+    assert (students, name[:15]) == ("1", "x and y swapped")
+    assert [row["student_id"] for row in room.table("mistakes.csv")] == ["s4"]
+
+
 def test_a_wrong_choice_is_given_in_its_options_words(room):
     room.grade({"a.ipynb": room.work("a1", model="b", meaning="b")})
     first, second = table_under(summary(room), "The commonest mistakes")

@@ -7,10 +7,11 @@ from statistics import mean, median
 from byhand.homework import pages
 from byhand.homework.grade import feedback
 from byhand.homework.grade.grading import Graded, Result
-from byhand.homework.grade.mistakes import STRUGGLING, UNNAMED_CHOICE, mistake_id, option_words
+from byhand.homework.grade.mistake_names import UNNAMED_CHOICE
+from byhand.homework.grade.mistakes import STRUGGLING, Made, option_words
 from byhand.homework.marking.marks import HandMarked, answer_digest
 from byhand.questions.model import Question
-from byhand.render.markdown import markdown_html
+from byhand.render.markdown import inline_html
 
 COMMONEST = 10
 UNNAMED_MARKER = "No name given"
@@ -27,7 +28,6 @@ class QuestionRow:
 @dataclass
 class MistakeRow:
     name: str
-    option: str  # the words of an option whose mistake has no name, as Markdown
     students: set[str] = field(default_factory=set)
     questions: dict[str, set[str]] = field(default_factory=dict)  # students, by question's title
     chosen: dict[str, str] = field(default_factory=dict)  # an option's words, by the same
@@ -41,7 +41,7 @@ class MarkerRow:
     against_others: float | None  # in points an answer
 
 
-def summary_page(graded: Graded, results: list[Result], notes: list[str]) -> str:
+def summary_page(graded: Graded, results: list[Result], made: list[Made], notes: list[str]) -> str:
     marked = [result for result in results if result.outcomes]
     scores = [result.score for result in results if result.score is not None]
     body = pages.fragment(
@@ -51,12 +51,12 @@ def summary_page(graded: Graded, results: list[Result], notes: list[str]) -> str
         statuses=Counter(result.status for result in results),
         middle=median(scores) if scores else None,
         rows=[_question_row(question, marked) for question in graded.assignment.questions],
-        mistakes=_count_mistakes(marked)[:COMMONEST],
+        mistakes=_count_mistakes(made)[:COMMONEST],
         markers=_compare_markers(marked),
         messages=[(result, why) for result in results if (why := reasons_to_write(result))],
         notes=notes,
         file_name=feedback.file_name,
-        markdown=markdown_html,
+        inline=inline_html,
     )
     return pages.page(f"Summary: {graded.assignment.title}", body, "summary")
 
@@ -78,23 +78,16 @@ def _question_row(question: Question, results: list[Result]) -> QuestionRow:
     return QuestionRow(question, share, len(given), Counter(one.verdict for one in outcomes))
 
 
-def _count_mistakes(results: list[Result]) -> list[MistakeRow]:
+def _count_mistakes(made: list[Made]) -> list[MistakeRow]:
     """Count each mistake once for a student, in whichever questions it was made."""
     rows: dict[str, MistakeRow] = {}
-    for result in results:
-        for outcome in result.outcomes.values():
-            question = outcome.question
-            for mistake in outcome.mistakes:
-                letter = UNNAMED_CHOICE.fullmatch(mistake.name)
-                row = rows.setdefault(
-                    mistake_id(mistake, question, ""),
-                    MistakeRow(mistake.name, option_words(question, letter[1]) if letter else ""),
-                )
-                if question.kind == "choice" and not letter:
-                    row.chosen[question.title] = option_words(question, outcome.given)
-                row.students.add(result.student.key)
-                row.questions.setdefault(question.title, set()).add(result.student.key)
-                row.explanations[mistake.explanation] += 1
+    for one in made:
+        row, question = rows.setdefault(one.id, MistakeRow(one.name)), one.outcome.question
+        if question.kind == "choice" and not UNNAMED_CHOICE.fullmatch(one.mistake.name):
+            row.chosen[question.title] = option_words(question, one.outcome.given)
+        row.students.add(one.student.key)
+        row.questions.setdefault(question.title, set()).add(one.student.key)
+        row.explanations[one.mistake.explanation] += 1
     return sorted(rows.values(), key=lambda row: -len(row.students))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from byhand.bank.advice import Adviser, Practice
 from byhand.homework.grade.grading import Result
+from byhand.homework.grade.mistake_names import UNNAMED_CHOICE, renamed
 from byhand.homework.grade.outcome import Outcome
 from byhand.homework.grade.student import Student
 from byhand.homework.recorder import shown
@@ -15,7 +16,6 @@ COLUMNS = (
     *("student_id", "name", "homework", "question", "title", "answer"),
     *("mistake_id", "mistake", "explanation", "section", "practice"),
 )
-UNNAMED_CHOICE = re.compile(r"(?:chose|ticked|left) \((\w)\)")
 STRUGGLING = 0.5  # of the points marked so far
 MOST_PRACTICE = 4  # skills, in one student's feedback
 
@@ -60,7 +60,8 @@ def mistakes_made(result: Result, homework: str) -> Iterator[Made]:
     """Yield a student's mistakes, but none from held work or an answer given full marks."""
     for outcome in result.outcomes.values() if not result.student.held else ():
         if outcome.verdict != "marked" or outcome.points != outcome.question.points:
-            yield from (Made(result.student, homework, outcome, one) for one in outcome.mistakes)
+            made = (Made(result.student, homework, outcome, renamed(m)) for m in outcome.mistakes)
+            yield from {one.id: one for one in made}.values()
 
 
 def practice_for(result: Result, adviser: Adviser) -> list[Practice]:
@@ -72,7 +73,7 @@ def practice_for(result: Result, adviser: Adviser) -> list[Practice]:
     }
     order = sorted(lost, key=lambda name: (not result.outcomes[name].mistakes, -lost[name]))
     found = (
-        adviser.practice(one.question.see, [mistake.id for mistake in one.mistakes])
+        adviser.practice(one.question.see, [renamed(mistake).id for mistake in one.mistakes])
         for one in map(result.outcomes.__getitem__, order)
     )
     return list(dict.fromkeys(filter(None, found)))[:MOST_PRACTICE]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from byhand.bank.advice import Adviser
+from byhand.display import listed
 from byhand.homework import sheets
 from byhand.homework.grade import decisions, feedback
 from byhand.homework.grade.class_pages import summary_page
@@ -37,8 +38,8 @@ def write_results(graded: Graded) -> Written:
     out = ResultsFolder(graded.folder / RESULTS, "Marks that should last belong in marks.csv.")
     out.write("gradebook.csv", sheets.for_excel(_gradebook_rows(graded, results)))
     adviser, homework = Adviser(), graded.assignment.name
-    made = (one.row(adviser) for result in results for one in mistakes_made(result, homework))
-    out.write("mistakes.csv", sheets.for_excel([COLUMNS, *made]))
+    made = [one for result in results for one in mistakes_made(result, homework)]
+    out.write("mistakes.csv", sheets.for_excel([COLUMNS, *(one.row(adviser) for one in made)]))
     notes = [*marks.notes(), *_undated(graded)]
     scores = {one.student.key: one.score for one in results if one.score is not None}
     if gradebook := graded.gradebook:
@@ -52,7 +53,7 @@ def write_results(graded: Graded) -> Written:
     for question in graded.assignment.questions:
         if question.by_hand:
             out.write(f"marking/{question.name}.html", reading_copy(graded, question, marks))
-    out.write("summary.html", summary_page(graded, results, notes))
+    out.write("summary.html", summary_page(graded, results, made, notes))
     out.close()
     files = [out.path / name for name in out.now if "/" not in name]
     students = [result.student for result in results]
@@ -83,10 +84,9 @@ def _undated(graded: Graded) -> Iterator[str]:
         if not (submitter and (submitter.time or submitter.lms == "canvas" or student.person)):
             names.append(student.name)
     if names and graded.options.due:
-        more = f" and {len(names) - 5} more" if len(names) > 5 else ""
         yield (
-            f"--due cannot tell who was late among {', '.join(names[:5])}{more}: no date could be "
-            "read in their files' names."
+            f"--due cannot tell who was late among {listed(names[:5], len(names))}: no date "
+            "could be read in their files' names."
         )
 
 

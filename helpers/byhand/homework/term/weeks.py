@@ -12,6 +12,7 @@ from byhand.homework.assignment import KEY, Assignment
 from byhand.homework.grade import collecting
 from byhand.homework.grade.grading import Result, grade
 from byhand.homework.grade.match_students import words
+from byhand.homework.grade.mistake_names import renamed
 from byhand.homework.grade.mistakes import mistake_id
 from byhand.homework.grade.student import Student, bare_id
 from byhand.questions.model import Mistake
@@ -31,7 +32,7 @@ class Week:
         for question in (one for one in asked.questions if not one.by_hand):
             keys = (sample.answers[question.name] for sample in asked.samples.values())
             for place in {place for key in keys for place, _ in key.wrong}:
-                mistake = Mistake(*asked.mistakes[place])
+                mistake = renamed(Mistake(*asked.mistakes[place]))
                 found[mistake_id(mistake, question, asked.name)].add(question.name)
         return found
 
