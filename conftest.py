@@ -36,3 +36,31 @@ def lab(browser, tmp_path_factory):
     """JupyterLab serving an empty folder, `lab.folder`. With no browser it is never started."""
     with jupyterlab(tmp_path_factory.mktemp("lab")) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A folder of the course's handouts."""
+    from tests.handouts.notebooks import handouts
+
+    out = tmp_path_factory.mktemp("handouts")
+    handouts("--out", out)
+    return out
+
+
+@pytest.fixture
+def open_on_phone(browser, site):
+    """Open a handout in a new tab of one phone, which has no network. A script's error fails."""
+    errors = []
+
+    def open_tab(address, before=""):
+        page = phone.new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.add_init_script(before)
+        page.goto(f"{site.as_uri()}/{address}")
+        return page
+
+    with browser.new_context(viewport={"width": 375, "height": 700}, offline=True) as phone:
+        phone.set_default_timeout(10_000)
+        yield open_tab
+    assert errors == []

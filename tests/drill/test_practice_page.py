@@ -18,29 +18,14 @@ def in_page(name):
     return pooled_versions(find_template(name))
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("handouts")
-    handouts("--out", out)
-    return out
-
-
 @pytest.fixture
-def visit(browser, site):
-    errors = []
-
+def visit(open_on_phone):
     def open_tab(topic="", before=""):
-        page = phone.new_page()
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.add_init_script(before)
-        page.goto(f"{(site / PAGE).as_uri()}#{topic}")
+        page = open_on_phone(f"{PAGE}#{topic}", before)
         page.locator(".exercise").wait_for()
         return page
 
-    with browser.new_context(viewport={"width": 375, "height": 700}, offline=True) as phone:
-        phone.set_default_timeout(10_000)
-        yield open_tab
-    assert errors == []
+    return open_tab
 
 
 def answer(page, value):

@@ -16,7 +16,6 @@ from selenium.webdriver.webkitgtk.service import Service as WebKitService
 
 from byhand import locations
 from byhand.questions.stored import exercises_in
-from tests.handouts.notebooks import handouts
 
 LESSON = locations.lessons()[4]
 KEYS = {name: key for name, (_, key) in exercises_in(LESSON).items()}
@@ -37,13 +36,6 @@ return {
     roots: failing("msqrt", (all, inside) => inside.left > all.left + 2),
 };
 """
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("handouts")
-    handouts("--out", out)
-    return out
 
 
 @pytest.fixture(scope="module", params=["firefox", "webkit"])

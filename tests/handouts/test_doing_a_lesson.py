@@ -5,36 +5,15 @@ from axe_playwright_python.sync_playwright import Axe
 
 from byhand import locations
 from byhand.questions.stored import exercises_in
-from tests.handouts.notebooks import handouts
 
 LESSON = locations.lessons()[4]
 NAME, KEY = next((n, key) for n, (_, key) in exercises_in(LESSON).items() if key.kind == "number")
 EXERCISE = f".exercise:has([data-exercise='{NAME}'])"
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("handouts")
-    handouts("--out", out)
-    return out
-
-
 @pytest.fixture
-def visit(browser, site):
-    """Open a page in a new tab of one phone, which has no network."""
-    errors = []
-
-    def open_tab(name=LESSON.stem, before=""):
-        page = phone.new_page()
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.add_init_script(before)
-        page.goto((site / f"{name}.html").as_uri())
-        return page
-
-    with browser.new_context(viewport={"width": 375, "height": 700}, offline=True) as phone:
-        phone.set_default_timeout(10_000)
-        yield open_tab
-    assert errors == []
+def visit(open_on_phone):
+    return lambda name=LESSON.stem, before="": open_on_phone(f"{name}.html", before)
 
 
 def answer(page, value):

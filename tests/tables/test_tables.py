@@ -112,7 +112,7 @@ def test_a_last_row_named_like_a_summary_is_data(read, name):
 def test_subtotals_are_left_out_only_if_they_add_up(read):
     text = "n,x,y\na,1,2\nb,2,5\nTotal,3,7\nc,3,4\nd,4,4\nTotal,7,8\nGrand total,10,15\n"
     assert read(text)["n"].tolist() == list("abcd")
-    assert "rows 4, 7, 8" in read(text).attrs["notes"][0]
+    assert "rows 4, 7 and 8" in read(text).attrs["notes"][0]
     assert len(read("knee,x\nPartial,1\nPartial,2\nTotal,4\nPartial,3\nTotal,3\n")) == 5
     assert len(read(CLEAN + "Max Weber,3,1480\n")) == 4
 

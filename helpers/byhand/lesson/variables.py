@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from byhand.display import emit, in_notebook, render
+from byhand.display import emit, in_notebook, listed, render
 from byhand.lesson import progress, saved, tracebacks
 from byhand.lesson.outline import Outline, solutions_of
 from byhand.notebook import names
@@ -146,7 +146,8 @@ class Watcher:
         self._clashes |= {name: Clash(name, place, name in needed) for name in replaced}
         if not (reported := needed.intersection(replaced)):
             return []
-        return [f"This cell has changed {_listed(reported)}, which the lesson uses below. {CURE}"]
+        which = listed(f"`{name}`" for name in sorted(reported))
+        return [f"This cell has changed {which}, which the lesson uses below. {CURE}"]
 
     def _spoilt_by(self, reads: set[str]) -> list[str]:
         """Say which of the names that a cell read no longer hold the lesson's values."""
@@ -231,8 +232,3 @@ def _is_same(now: Any, was: Any) -> bool:
     if hasattr(was, "params"):  # the same model, fitted again
         return _is_same(now.params, was.params)
     return isinstance(was, str) and now == was
-
-
-def _listed(names: set[str]) -> str:
-    *others, last = (f"`{name}`" for name in sorted(names))
-    return f"{', '.join(others)} and {last}" if others else last

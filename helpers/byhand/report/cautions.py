@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from byhand import stats
+from byhand.display import ROWS_LISTED, listed
 from byhand.report.diagnostics import ALPHA, Diagnostics, Finding, OddRows, Rows
-from byhand.report.phrases import amount, between, capitalised, coefficient, listed, p_is
-from byhand.report.sample import ROWS_LISTED, Sample
+from byhand.report.phrases import amount, between, capitalised, coefficient, p_is
+from byhand.report.sample import Sample
 
 FEW_ROWS = 10
 MANY_DROPPED = 0.2

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from byhand.display import ROWS_LISTED, listed_rows
 from byhand.report import cautions, paragraph, phrases
 from byhand.report.blocks import Block, Part, Picture, Plot, Prose, Table
 from byhand.report.diagnostics import ALPHA, FEWEST_FOR_SHAPE, Diagnostics
 from byhand.report.phrases import amount, between, coefficient, estimate, p_is
-from byhand.report.sample import ROWS_LISTED, Variable
+from byhand.report.sample import Variable
 from byhand.report.sketch import sketch
 from byhand.stats.probability import t_critical
 from byhand.units import printable, singular
@@ -39,10 +40,9 @@ def rows(found: Diagnostics) -> Iterator[Block]:
     if complete is not None:
         labels = sample.pairs.labels
         dropped = (np.flatnonzero(~complete) if labels is None else labels[~complete]).tolist()
-        listed = phrases.listed([str(row) for row in dropped[:ROWS_LISTED]], len(dropped))
         text = (
             f"Of the {n_rows:,} rows{source}, {fit.n:,} were used. "
-            f"Left out for a missing value: row{'s' * (len(dropped) > 1)} {listed}."
+            f"Left out for a missing value: {listed_rows(dropped)}."
         )
     codings = [paragraph.coding(each) for each in (sample.x, sample.y) if each.coding]
     yield Prose(printable(" ".join([text, *sample.notes, *codings])))

@@ -57,9 +57,3 @@ def share(r2: float) -> str:
 
 def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
-
-
-def listed(items: list[str], total: int = 0) -> str:
-    """Such as "1, 2 and 3", or "1, 2 and 8 more" if the items are the first of a `total` of 10."""
-    *others, last = items + [f"{total - len(items):,} more"] * (total > len(items))
-    return f"{', '.join(others)} and {last}" if others else last

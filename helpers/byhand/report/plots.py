@@ -14,11 +14,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 from scipy import special
 
+from byhand.display import ROWS_LISTED
 from byhand.lesson.figures import image_tag
 from byhand.lesson.figures.digest import digest
 from byhand.report.blocks import Picture
 from byhand.report.diagnostics import Diagnostics
-from byhand.report.sample import ROWS_LISTED, Variable
+from byhand.report.sample import Variable
 from byhand.stats.columns import Floats
 
 MOST_DOTS = 5_000

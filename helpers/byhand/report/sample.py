@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from byhand import stats, units
+from byhand.display import ROWS_LISTED, listed_rows
 from byhand.errors import DataError
-from byhand.report.phrases import listed
 from byhand.stats import inputs, wording
 from byhand.stats.centring import centre_values
 from byhand.stats.columns import Floats, Scale
@@ -20,8 +20,6 @@ from byhand.stats.regression import fit_line
 from byhand.tables.columns import kind_of
 from byhand.tables.reading import find_column
 from byhand.units import PERCENTAGE_POINTS, printable
-
-ROWS_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -123,7 +121,7 @@ class Sample:
         if self._row_names is not None:
             for at, name in enumerate(self._row_names.iloc[positions[:ROWS_LISTED]]):
                 shown[at] += f" ({printable(name)[:40]})" if isinstance(name, str) else ""
-        return f"row{'s' * (len(positions) > 1)} {listed(shown, len(positions))}"
+        return listed_rows(shown, len(positions))
 
     def fit_to(self, rows: Any) -> stats.Fit | None:
         """The line through some of the rows, or None if they have none."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from byhand.display import listed_rows
 from byhand.errors import DataError, suggest
 from byhand.tables import text, trimming, workbooks
 from byhand.tables.cells import Spelling, tidy
@@ -70,14 +71,15 @@ def read_table(
         shown = ", ".join(map(tidy, body.loc[doubtful[0]].dropna().iloc[:5]))
         raise DataError(
             f"Row {doubtful[0]} of {file.name} ({shown}) could be a summary of other rows, or one "
-            f'more case. Give totals="drop" to leave out {trimming.list_rows(doubtful)}, or '
+            f'more case. Give totals="drop" to leave out {listed_rows(doubtful)}, or '
             'totals="keep" to read every row as data.'
         )
     if summaries:
         table, _ = _typed(body.drop(list(summaries)), spelling, file)
-    left_out = sorted([*left_out, *summaries])
-    note = f"Left out as a total, a summary or a note: {trimming.list_rows(left_out)}."
-    table.attrs.update(file=file.name, rows=len(table), notes=cells.notes + [note] * bool(left_out))
+    table.attrs.update(file=file.name, rows=len(table), notes=list(cells.notes))
+    if left_out := sorted([*left_out, *summaries]):
+        note = f"Left out as a total, a summary or a note: {listed_rows(left_out)}."
+        table.attrs["notes"].append(note)
     return table.drop(columns=trimming.spare_columns(table, not no_header))
 
 

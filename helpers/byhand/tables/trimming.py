@@ -10,7 +10,6 @@ from byhand.tables.cells import tidy
 from byhand.tables.columns import kind_of
 
 FOOT_ROWS = 20
-ROWS_LISTED = 8
 NOTE = re.compile(r"#+(\s|$)|```|(source|note)s?:", re.IGNORECASE)
 FOOTNOTE = re.compile(r"[#*`]|(source|note)s?\b|\S+ \S+ \S+", re.IGNORECASE)
 TOTAL_OR_COMMENT = re.compile(r"total[se]?\b|^#+( |$)")
@@ -67,11 +66,6 @@ def find_summaries(numbers: pd.DataFrame, labels: pd.DataFrame) -> dict[int, boo
     for find in _labelled_totals, _statistics, _sum_of_the_rest:
         found |= find(numbers.drop(list(found)) if found else numbers, labels)
     return found
-
-
-def list_rows(rows: list[int] | pd.Index) -> str:
-    more = f" and {len(rows) - ROWS_LISTED:,} more" if len(rows) > ROWS_LISTED else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:ROWS_LISTED]))}{more}"
 
 
 def _labelled_totals(numbers: pd.DataFrame, labels: pd.DataFrame) -> dict[int, bool]:

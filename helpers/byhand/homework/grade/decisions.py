@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from byhand.display import listed
 from byhand.errors import ByhandError, suggest
 from byhand.homework.grade.collecting import Attempt
 from byhand.homework.grade.match_students import words
@@ -61,8 +62,7 @@ def assigned(
 def describe(given: list[Attempt], students: list[Student]) -> Iterator[str]:
     """Say which of the files just given are left out, or go to a student by decision."""
     if left_out := [attempt.file for attempt in given if attempt.removed]:
-        more = f" and {len(left_out) - 3} more" if len(left_out) > 3 else ""
-        yield f"Removed: {', '.join(left_out[:3])}{more}. To put a file back, use --student."
+        yield f"Removed: {listed(left_out[:3], len(left_out))}. To put a file back, use --student."
     digests = {attempt.digest for attempt in given if attempt.owner}
     for student in students:
         for attempt in student.attempts:
