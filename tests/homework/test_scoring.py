@@ -1,10 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
+from byhand import locations
 from byhand.homework import recorder
+from byhand.homework.assign.issuing import assign
 from byhand.homework.assignment import Assignment
-from tests.homework.classroom import AUTOMATIC
+from byhand.homework.grade.simulating import Simulator
+from tests.homework.classroom import AUTOMATIC, Classroom
 from tests.render.html import parse
 
 
@@ -109,6 +113,43 @@ def test_a_second_slip_on_top_of_the_first_is_named_too(room, birds):
     row = room.one(room.work("ab123", **worked_on(slope, np.median(y) - slope * x.mean())))
     assert lost(row) == {"slope", "intercept"}
     assert "the median of" in room.feedback()
+
+
+@pytest.mark.parametrize("digits", [17, 3])
+def test_a_listed_mistake_on_top_of_another_gets_its_authors_words(room, birds, digits):
+    x, y = birds
+    slope = np.cov(x, y)[0, 1] / np.var(x)
+    intercept = y.mean() - slope * x.mean()
+    answers = worked_on(slope, intercept) | {
+        "predicted": slope * 215,
+        "difference": intercept + 12 * slope,  # whose solution has no use for the intercept
+    }
+    row = room.one(room.work("ab123", **{k: float(f"{v:.{digits}g}") for k, v in answers.items()}))
+    assert lost(row) == {"slope", "predicted", "difference"}
+    said = {one["question"]: one["explanation"] for one in room.table("mistakes.csv")}
+    assert said["predicted"].startswith("This is the slope times x alone."), "the catalogue's"
+    assert "This is the prediction for a flipper of 12 mm" in said["difference"]
+
+
+def test_a_wrong_option_is_explained_by_the_students_own_numbers(room):
+    ids = (f"s{number}" for number in range(40))
+    student = next(one for one in ids if room.simulator.right_answers(one)["first_bird"] == "b")
+    room.one(room.work(student, first_bird="a"))
+    assert "but on the other side" not in room.feedback()
+    room.one(room.work(student, intercept=1e5, first_bird="a"))  # a line far above every bird
+    assert "but on the other side" in room.feedback()
+
+
+def test_an_interval_built_wrongly_on_a_wrong_standard_error_is_explained(tmp_path):
+    assign(locations.HOMEWORK / "hw05.ipynb", tmp_path / "hw05", samples=3)
+    room = Classroom(tmp_path / "hw05", Simulator(tmp_path / "hw05"))
+    right = room.simulator.right_answers("ab123")
+    slope, se = np.mean(right["slope_interval"]), 1.7 * right["se"]
+    seed = next(iter(room.simulator.assignment.samples.values())).seed
+    (table,) = recorder.deal("hw05", seed, room.simulator.assignment.tables)
+    margin = stats.t.ppf(0.975, len(pd.DataFrame(table)) - 2) * se
+    room.one(room.work("ab123", se=se, slope_interval=[slope - margin, slope + margin]))
+    assert "This is the 95% interval." in room.feedback()
 
 
 def test_invented_numbers_earn_nothing_and_are_flagged(room):

@@ -129,7 +129,7 @@ def _numeric(
         if entry.slack and not key.within:
             key.within = entry.slack * float(np.ptp(key.right))
         with np.errstate(all="ignore"):
-            key.wrong += _catalogue_mistakes(entry, case, key.right, ignore)
+            key.wrong += catalogue_mistakes(entry, case, key.right, ignore)
     elif settings:
         raise ByhandError(f"{name!r}: {', '.join(settings)} means nothing without quantity=.")
 
@@ -156,7 +156,7 @@ def _quantity(name: str, quantity: str, settings: dict, ignore: Iterable[str]) -
     return CATALOGUE[quantity]
 
 
-def _catalogue_mistakes(
+def catalogue_mistakes(
     entry: Quantity, case: Case, right: Any, ignore: Iterable[str]
 ) -> Iterator[Wrong]:
     """Yield what each known mistake gives on these data, where it makes a difference."""

@@ -13,7 +13,7 @@ from byhand.homework.grade.reworking import Reworking, fits
 from byhand.questions.answers import as_values
 from byhand.questions.marker import UNEXPLAINED, Verdict, mark
 from byhand.questions.model import BROAD, Key, Mistake
-from byhand.questions.ranges import contains, is_near, roundings
+from byhand.questions.ranges import SAME, contains, is_near, roundings
 from byhand.ticks import join_ticks, split_ticks
 
 FOLLOWED = (
@@ -79,6 +79,9 @@ class FollowThrough:
                     self._forgive_ticks(name, typed)
             else:
                 self._diagnose(name)
+        for name in self.wrong:
+            if self.outcomes[name].verdict == "wrong" and name not in self.held:
+                self._explain(name)
         return list(dict.fromkeys([*self.flags, *self._doubts()]))
 
     def _follows(self, name: str, own: Mapping[str, Any]) -> bool:
@@ -165,6 +168,30 @@ class FollowThrough:
             values = (value for _, value in (*key.wrong, *key.slips) if fits(given, value))
             self.traced[name] = next(values, given) if verdict.mistakes else given
             self.charged.append(name)
+
+    def _explain(self, name: str) -> None:
+        """Use the author's words for a mistake made on the student's own earlier answers.
+
+        This changes the feedback alone, and traces nothing.
+        """
+        key, given, outcome = self.keys[name], self.typed[name], self.outcomes[name]
+        order = list(self.outcomes)
+        typed = {one: self.typed[one] for one in order[: order.index(name)]}
+        if key.kind == "select_all" or given in NO_WORKING or not self._differing(name, typed):
+            return
+        # What is true of an option may change with the earlier answers, but a value is evidence.
+        if (key.kind != "choice" and mark(key, given).mistakes) or not self._works(name):
+            return
+        unrounded = {one: self.traced.get(one, value) for one, value in typed.items()}
+        is_same = all(is_near(typed[one], unrounded[one], SAME) for one in typed)
+        for own in (typed,) if is_same else (typed, unrounded):
+            try:
+                verdict = mark(self.reworking.listed_key(name, own, self.keys), given)
+            except Exception:  # a student's value can break a wrong answer's formula too
+                continue
+            if verdict.code == "mistake":
+                outcome.message, outcome.mistakes = verdict.message, verdict.mistakes
+                return
 
     def _derive(self, name: str, own: Mapping[str, Any]) -> tuple[Key, Verdict]:
         given, key = self.typed[name], self.keys[name]

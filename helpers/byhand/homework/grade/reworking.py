@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +12,14 @@ import pandas as pd
 from byhand.homework import recorder
 from byhand.homework.assignment import Assignment, Seed, cell_digest
 from byhand.homework.solving import Quiet, dealt_names
+from byhand.questions.answers import read_value
 from byhand.questions.case import Case
+from byhand.questions.catalogue import CATALOGUE
+from byhand.questions.keys import catalogue_mistakes, make_key
 from byhand.questions.limits import measure_of
 from byhand.questions.marker import mark
 from byhand.questions.model import WITH_OPTIONS, Key, Wrong
-from byhand.questions.ranges import is_near
+from byhand.questions.ranges import SAME, is_near
 from byhand.questions.script import ANSWER, Edit, Pinned, Run, Script, Statement, quietly
 from byhand.questions.slips import deriving
 from byhand.questions.slips.sites import Observed
@@ -24,8 +28,12 @@ from byhand.questions.slips.variants import Variant, variants_of
 LARGEST_COUNT = 100_000  # a student's count may become the length of a loop
 FARTHEST = 0.06  # of its size: no accepted rounding moves an answer as far as this
 CASE_OPTIONS = ("x", "y", "at", "level", "row")
+# The statements that come after an answer's own: they give its quantity's data and the wrong
+# answers that its author lists, and then set its variable again.
+CASE, LISTED, VARIABLE = 1, 2, 3
 
 Own = Mapping[str, Any]  # a student's answers, by question
+Changes = list[tuple[Any, Any]]  # right answers, each with a student's own
 
 
 class Solutions:
@@ -34,8 +42,7 @@ class Solutions:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         self.questions = {one.name: one for one in assignment.questions if not one.by_hand}
-        # An answer's position. Its quantity's data come next, and then its variable is set again.
-        self.positions: dict[str, int] = {}
+        self.positions: dict[str, int] = {}  # of each answer
         self.quantities: dict[str, str] = {}
         self._works: dict[str, bool] = {}
         statements: list[Statement] = []
@@ -83,10 +90,14 @@ class Solutions:
         options = {keyword.arg: ast.unparse(keyword.value) for keyword in call.keywords}
         self.positions[name] = position
         self.quantities[name] = options.get("quantity", "").strip("'")
-        case = ", ".join(f"{one}={options[one]}" for one in CASE_OPTIONS if one in options)
-        variable = self.questions[name].variable or "_"
-        lines = f"{ANSWER} = {answer}\n__case__ = dict({case})\n{variable} = {ANSWER}"
-        nodes = ast.parse(lines).body
+        case, listed = (
+            ", ".join(f"{one!r}: {options[one]}" for one in wanted if one in options)
+            for wanted in (CASE_OPTIONS, ("wrong", "ignore"))
+        )
+        nodes = ast.parse(
+            f"{ANSWER} = {answer}\n__case__ = {{{case}}}\n__listed__ = {{{listed}}}\n"
+            f"{self.questions[name].variable or '_'} = {ANSWER}"
+        ).body
         return [Statement(node, is_given=node is not nodes[0]) for node in nodes]
 
 
@@ -113,7 +124,7 @@ class Reworking:
     def answers_used(self, name: str, own: Own) -> list[str]:
         """List the earlier answers that a question's solution starts from."""
         needed = self._needs(name, own)
-        return [one for one in own if self.solutions.positions[one] + 2 in needed]
+        return [one for one in own if self.solutions.positions[one] + VARIABLE in needed]
 
     def shared_slips(self, name: str, earlier: str, own: Own) -> list[Variant]:
         """List the slips that would change two answers, other than through the first's value."""
@@ -136,30 +147,56 @@ class Reworking:
         if not key.quantity:
             key.measure = measure_of(solutions.script, position, solutions.observed.values)
         if with_slips:
-            with quietly():
-                (settings,) = self.run.result(position + 1).names.values()
-            key.case = Case.of(**settings) if settings else None
+            key.case = self._case(name)
             found = deriving.slips_among(self.slipped(name, own, solutions.variants), key.right)
             others = deriving.other_slips([key], solutions.observed.lengths)
             key.slips = deriving.with_fallbacks(found, [Wrong(m, value) for m, (value,) in others])
         return key
 
+    def listed_key(self, name: str, own: Own, stored: Mapping[str, Key]) -> Key:
+        """Make a key whose author's and catalogue's mistakes start from a student's answers."""
+        kind, quantity = stored[name].kind, self.solutions.quantities[name]
+        right = self.answer(name, own)
+        with quietly():
+            position = self.solutions.positions[name] + LISTED
+            (listed,) = self.run.result(position, self._pins(name, own, LISTED)).names.values()
+            wrong = {
+                value: why
+                for value, why in (listed.get("wrong") or {}).items()
+                if kind == "choice" or read_value(value) is not None
+            }
+            key = make_key(name, right, kind=kind, wrong=wrong)
+            if quantity and (case := self._case(name)):
+                changes = [(stored[one].right, value) for one, value in own.items()]
+                changes.append((stored[name].right, right))
+                case = _with_own_fit(case, changes)
+                known = catalogue_mistakes(
+                    CATALOGUE[quantity], case, right, listed.get("ignore", ())
+                )
+                key.wrong += [Wrong(mistake, _own(value, changes)) for mistake, value in known]
+        return replace(key, within=stored[name].within)
+
+    def _case(self, name: str) -> Case | None:
+        with quietly():
+            (settings,) = self.run.result(self.solutions.positions[name] + CASE).names.values()
+        return Case.of(**settings) if settings else None
+
     def _needs(self, name: str, own: Own) -> set[int]:
         with quietly():
             return self.run.script.needs(self.solutions.positions[name], self._pins(name, own))
 
-    def _pins(self, name: str, own: Own) -> Edit:
+    def _pins(self, name: str, own: Own, after: int = 0) -> Edit:
         """Set the variable of each earlier answer that the working uses to the student's value."""
         positions, pins = self.solutions.positions, {}
         self.run.allow(deriving.SECONDS)
-        reachable = self.run.script.needs(positions[name])
+        reachable = self.run.script.needs(positions[name] + after)
         for other, value in own.items():
             variable = self.solutions.questions[other].variable
-            if variable and positions[other] + 2 in reachable:
+            if variable and positions[other] + VARIABLE in reachable:
                 if (label := (other, repr(value))) not in self._pinned:
                     model = self.run.result(positions[other]).names[ANSWER]
                     self._pinned[label] = Pinned({variable: _shaped_like(model, value)})
-                pins[positions[other] + 2] = self._pinned[label]
+                pins[positions[other] + VARIABLE] = self._pinned[label]
         return pins
 
     def _read(self, name: str, value: Any) -> Any:
@@ -176,6 +213,25 @@ def fits(given: Any, target: Any, within: float = 0.0) -> bool:
     if type(given) is type(target) is float and not is_near(given, target, FARTHEST, within + 1e-8):
         return False  # as most of a question's slips are, with no need to ask the marker
     return mark(Key("number", target, within=within), given).status == "right"
+
+
+def _own(value: Any, changes: Changes) -> Any:
+    """Give a student's value for this one, if it is the right answer to one of the questions."""
+    is_number = isinstance(value, float)
+    alike = (
+        own
+        for right, own in changes
+        if is_number and isinstance(right, float) and is_near(value, right, SAME)
+    )
+    return next(alike, value)
+
+
+def _with_own_fit(case: Case, changes: Changes) -> Case:
+    """Copy a case, with the student's slope, s and so on in its fit, where those were asked for."""
+    fields = {name: one for name, one in vars(case.fit).items() if isinstance(one, float)}
+    copied = replace(case)
+    vars(copied)["fit"] = replace(case.fit, **{n: _own(one, changes) for n, one in fields.items()})
+    return copied
 
 
 def _shaped_like(model: Any, own: Any) -> Any:
