@@ -176,6 +176,16 @@ def test_a_simulated_class_goes_to_the_gradebook_the_markers_and_the_term(tmp_pa
     assert report["score"] == sum(one.points for one in made.questions if not one.by_hand)
 
 
+def test_a_marker_sees_only_the_numbers_of_an_answers_own_part(tmp_path):
+    folder = tmp_path / "out"
+    assign([HW04, write_master(tmp_path / "own.ipynb")], folder, samples=3)
+    room = Classroom(folder, Simulator(folder))
+    room.one(room.work("ab123"))
+    (packet,) = write_packets(grade(folder), 1)
+    page = packet.path.read_text(encoding="utf-8")
+    assert "; intercept = " in page and "; total = " not in page
+
+
 def test_revising_one_part_keeps_the_data_and_the_other_parts_key(tmp_path):
     paths, folder = [HW04, write_master(tmp_path / "own.ipynb")], tmp_path / "out"
     before = assign(paths, folder, samples=6).assignment

@@ -134,6 +134,15 @@ def test_ticks_follow_a_lines_new_points_but_an_overruled_mark_stays(room):
     assert note_marks(room) == ["3", "1.5", "3"]
 
 
+def test_a_typed_mark_stays_though_a_lines_points_pass_through_it(room):
+    first, *_ = line_ids(room)
+    session = Session(room.folder)
+    session.save([edit(1, lines=[first], typed=2)])
+    for points in (2, 3):
+        session.set_line_points("note", first, seen=points - 1, points=points)
+    assert note_marks(room)[0] == "2"
+
+
 def test_ticks_survive_a_revised_master(room):
     first, second, _ = line_ids(room)
     give(room, edit(1, lines=[first]), edit(2, lines=[second]), edit(3, lines=[]))

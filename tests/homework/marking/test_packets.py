@@ -8,15 +8,19 @@ from typer.testing import CliRunner
 
 from byhand.cli import app
 from byhand.errors import ByhandError
-from byhand.homework.assignment import Assignment
+from byhand.homework.assignment import KEY, Assignment
 from byhand.homework.grade.grading import grade
+from byhand.homework.grade.student import Student
+from byhand.homework.lms.gradebook import Person
 from byhand.homework.marking.packets import write_packets
 from byhand.homework.marking.server import Session
+from byhand.homework.marking.signatures import without_signature
 from tests.homework.marking.markers import (
     card,
     edit,
     give,
     hand_in,
+    line_ids,
     note_marks,
     question,
     summary,
@@ -33,11 +37,12 @@ def data_of(packet):
 
 
 def send_back(room, packet, marks, /, marker="Ann", revision=1, **changes):
-    """A marks file as the page saves it, with these marks by note."""
+    """A marks file as the page saves it, with these marks or ticks by note."""
     entries = [
         {"id": f"{marker}{note}", "revision": revision, "question": "note"}
-        | {"answer": edit(note)["answer"], "mark": {"typed": typed}}
-        for note, typed in marks.items()
+        | {"answer": edit(note)["answer"]}
+        | {"mark": {"lines" if isinstance(mark, list) else "typed": mark}}
+        for note, mark in marks.items()
     ]
     sent = {"byhand_marks": 1, "homework": "hw04", "packet": data_of(packet)["packet"]}
     path = room.folder.parent / "returned" / f"{marker}.marks ({revision}).json"
@@ -69,6 +74,33 @@ def test_a_packet_has_no_name_and_no_key(room):
         assert secret not in page
     model = next(one for one in Assignment.load(room.folder).questions if one.name == "note")
     assert max(model.solution.splitlines(), key=len)[-40:] not in page
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "shown"),
+    [
+        ("García López, José", "Jose Garcia, or GARCÍA LÓPEZ José", "[name], or [name]"),
+        ("O'Brien, Mary-Jane", "It rises. Mary O’Brien", "It rises. [name]"),
+        ("younglars", "Young birds are light. Lars Young", "Young birds are light. [name]"),
+        ("Smith, Will", "It will weigh 4711 g (ws77).", "It will weigh 4711 g ([name])."),
+    ],
+)
+def test_a_signature_is_hidden_however_it_is_written(name, text, shown):
+    student = Student("canvas-4711", person=Person("canvas-4711", name, ["ws77", "4711"], []))
+    assert without_signature(text, student) == shown
+
+
+def test_ticks_on_a_line_that_was_reworded_meanwhile_keep_their_points(room):
+    (packet,) = split(room)
+    first, second, _ = line_ids(room)
+    room.grade(send_back(room, packet, {1: [second]}))
+    key = json.loads((room.folder / KEY).read_bytes())
+    note = next(one for one in key["questions"] if one["name"] == "note")
+    texts = list(note["rubric"])
+    note["rubric"] = {texts[0]: 0.5, "Reworded": 1.5, texts[2]: 1}
+    (room.folder / KEY).write_text(json.dumps(key), encoding="utf-8")
+    later = send_back(room, packet, {1: [first, second], 2: [second], 3: [first]}, revision=2)
+    assert take_in(room, later) == ["2", "1", "0.5"]
 
 
 def test_splitting_again_replaces_no_packet(room):

@@ -60,7 +60,7 @@ class MarksFile:
         write_file(path, sheets.for_excel([*remarks, columns, *cells]), durable=True)
 
     def _cells(self, row: Row, rubric: Rubric) -> dict[str, str]:
-        mark = row.mark
+        mark, total = row.mark, rubric.total(row.mark.lines)
         return row.other | {
             "student": row.student,
             "question": row.question,
@@ -70,7 +70,8 @@ class MarksFile:
             "answer": row.answer,
             "shared": "yes" if row.shared else "",
             "lines": "" if mark.lines is None else " ".join(mark.lines) or NO_LINES,
-            "sum": _number(rubric.total(mark.lines)),
+            # A typed mark that equalled its sum would be read back as one that follows its lines.
+            "sum": _number(None if total == mark.typed else total),
             "save": str(self.save),
             "format": str(FORMAT),
         }

@@ -34,6 +34,9 @@ def write_packets(graded: Graded, markers: int) -> list[Packet]:
             raise ByhandError(f"No answer in {graded.folder} is unmarked, so there is no packet.")
         shares = [waiting[start::markers] for start in range(min(markers, len(waiting)))]
         packets = [_write_packet(graded, marks, register, share) for share in shares]
+        for name in {card.question.name for card in waiting}:
+            lines = {key: line.points for key, line in marks.rubrics[name].lines.items()}
+            register.worth.setdefault(name, {}).update(lines)
         register.save(graded.folder)
     return packets
 

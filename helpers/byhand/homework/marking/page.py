@@ -1,10 +1,9 @@
 """The marking page. The server, the packets and the copies in results/ are all this one page."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, reduce
 from typing import Any
 
 from byhand.homework import pages, recorder
@@ -13,11 +12,11 @@ from byhand.homework.grade.collecting import FIGURES
 from byhand.homework.grade.grading import Graded, Result
 from byhand.homework.grade.student import Student
 from byhand.homework.marking.marks import BLANK, Marks, answer_digest
+from byhand.homework.marking.signatures import without_signature
 from byhand.questions.model import Question
 from byhand.render.markdown import markdown_html
 
 MOST_NUMBERS_SHOWN = 3  # for this many of the students who gave one answer
-SHORTEST_ID_HIDDEN = 4
 
 
 @dataclass
@@ -26,7 +25,8 @@ class Card:
 
     question: Question
     answer: str  # its digest
-    results: list[Result] = field(default_factory=list)
+    results: list[Result]
+    part: list[str]  # the questions of its own part of the homework
 
     @property
     def students(self) -> list[Student]:
@@ -79,12 +79,12 @@ class Card:
     @cached_property
     def _words(self) -> dict[str, Any]:
         is_written = self.question.kind == "written"
-        numbers = filter(None, map(_numbers, self.results[:MOST_NUMBERS_SHOWN]))
+        numbers = (_numbers(one, self.part) for one in self.results[:MOST_NUMBERS_SHOWN])
         return {
             "answer": self.answer,
             "count": len(self.results),
-            "text": _without_names(self._given, self.students) if is_written else "",
-            "numbers": list(numbers) if is_written else [],
+            "text": reduce(without_signature, self.students, self._given) if is_written else "",
+            "numbers": list(filter(None, numbers)) if is_written else [],
             "stray": any(one.work.answers[self.question.name].stray for one in self.students),
         }
 
@@ -92,12 +92,14 @@ class Card:
 def group_answers(graded: Graded, questions: list[Question]) -> list[Card]:
     """Gather identical answers. They come in order of digest, which says nothing of whose."""
     cards = []
+    parts = graded.assignment.parts or [[one.name for one in graded.assignment.questions]]
     for question in questions:
+        part = next(one for one in parts if question.name in one)
         alike = defaultdict(list)
         for result in graded.results:
             if result.outcomes and (given := result.outcomes[question.name].given) is not None:
                 alike[answer_digest(given)].append(result)
-        cards += [Card(question, answer, alike[answer]) for answer in sorted(alike)]
+        cards += [Card(question, answer, alike[answer], part) for answer in sorted(alike)]
     return cards
 
 
@@ -155,24 +157,11 @@ def _beside_results(figure: str) -> str:
     return f"../../{FIGURES.as_posix()}/{figure}"
 
 
-def _numbers(result: Result) -> str:
+def _numbers(result: Result, part: list[str]) -> str:
     return "; ".join(
         f"{name} = {recorder.shown(outcome.given)}"
         for name, outcome in result.outcomes.items()
-        if outcome.question.kind in ("number", "interval") and outcome.given is not None
+        if name in part
+        and outcome.question.kind in ("number", "interval")
+        and outcome.given is not None
     )
-
-
-def _without_names(text: str, students: list[Student]) -> str:
-    """Hide a full name or an id that a student signed with. One word of a name may be any word."""
-    names = set()
-    for student in students:
-        family, _, given = student.name.partition(", ")
-        names |= {student.name, f"{given} {family}".strip(), student.work.student_id}
-    hidden = [
-        re.escape(name)
-        for name in sorted(names, key=len, reverse=True)
-        if len(name) >= SHORTEST_ID_HIDDEN and name.casefold() in text.casefold()
-    ]
-    pattern = rf"(?<!\w)(?:{'|'.join(hidden)})(?!\w)"
-    return re.sub(pattern, "[name]", text, flags=re.IGNORECASE) if hidden else text

@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from byhand.errors import ByhandError
 from byhand.homework.marking.marks import Edit, Marks, mark_from_json
 from byhand.homework.marking.marks_file import Mark
-from byhand.homework.marking.rubric import STATE
+from byhand.homework.marking.rubric import STATE, Rubric
 from byhand.homework.storage import FORMAT, load_or_default, store
 
 REGISTER = STATE / "packets.json"
@@ -21,6 +21,7 @@ class Register:
     """The packets that a folder has issued, each with its questions and answers' digests."""
 
     packets: dict[str, list[list[str]]] = field(default_factory=dict)
+    worth: dict[str, dict[str, float]] = field(default_factory=dict)  # by question and line
 
     @classmethod
     def load(cls, folder: Path) -> "Register":
@@ -46,6 +47,14 @@ class Returned:
     name: str
     entries: list[Entry]
     dealt: int  # answers in its packet
+    worth: dict[str, dict[str, float]]  # its rubrics' lines, when they were issued
+
+    def as_it_counts(self, mark: Mark, question: str, rubric: Rubric) -> Mark:
+        """Keep a mark as a number if one of its lines has been reworded since it was sent out."""
+        if mark.lines is None or mark.points(rubric) is not None:
+            return mark
+        total = sum(self.worth[question][line] for line in mark.lines)
+        return replace(mark, typed=round(min(total, rubric.out_of), 6))
 
 
 def is_marks_file(path: Path) -> bool:
@@ -75,15 +84,18 @@ def read_returned(path: Path, folder: Path, homework: str) -> Returned:
             raise ByhandError(f"{path} was written by a later release of byhand. Please upgrade.")
         if sent["homework"] != homework:
             raise ByhandError(f"{path} holds marks for {sent['homework']}, and not {homework}.")
-        dealt = Register.load(folder).packets.get(sent["packet"])
+        register = Register.load(folder)
+        dealt = register.packets.get(sent["packet"])
         if dealt is None:
             raise ByhandError(f"{path} is from a packet that {folder} did not issue.")
         entries = [_read_entry(one, sent["marker"]) for one in sent["marks"]]
         if not {(one.question, one.answer) for one in entries} <= set(map(tuple, dealt)):
             raise ValueError
+        if any(set(one.mark.lines or ()) - set(register.worth[one.question]) for one in entries):
+            raise ValueError
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise ByhandError(f"{path} is damaged. Ask its marker to save it again.") from None
-    return Returned(path.name, entries, len(dealt))
+    return Returned(path.name, entries, len(dealt), register.worth)
 
 
 def take_in(returned: Returned, marks: Marks) -> str:
@@ -91,7 +103,10 @@ def take_in(returned: Returned, marks: Marks) -> str:
     counts: Counter[str] = Counter()
     for entry in returned.entries:
         taken = marks.journal.taken_in.get(entry.id, {"revision": -1, "mark": {}})
-        before, mark = mark_from_json(taken["mark"]), entry.mark
+        before, mark = (
+            returned.as_it_counts(one, entry.question, marks.rubrics[entry.question])
+            for one in (mark_from_json(taken["mark"]), entry.mark)
+        )
         if entry.revision <= taken["revision"]:
             counts["taken in before"] += 1
             continue

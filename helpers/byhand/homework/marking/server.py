@@ -86,8 +86,7 @@ class Session:
 
     def update_results(self) -> Written:
         with self._lock:
-            self._regrade()
-            return write_results(self.graded)
+            return write_results(self._current())
 
     def html(self, question: str) -> str:
         data = {"mode": "server", "start": question, **self.state()}
@@ -105,10 +104,9 @@ class Session:
         self._work_version = version
 
     def _version_of_work(self) -> str:
-        ours = {self.folder / name for name in (FILE, ADDRESS)}
-        places = (self.folder, self.folder / "key", self.folder / HANDED_IN)
+        places = (self.folder / "key", self.folder / HANDED_IN)
         files = (file for place in places for file in place.glob("[!.]*.*"))
-        return _version_of([file for file in files if file not in ours])
+        return _version_of([file for file in files if file != self.folder / ADDRESS])
 
 
 def _version_of(files: list[Path]) -> str:

@@ -247,7 +247,7 @@ function change(fields) {
 }
 
 function score(lines, typed = null) {
-  // marks.csv cannot tell a typed mark from the sum that it equals, so the page must not either.
+  // Typing the sum overrules nothing, so the mark still follows its lines.
   if (lines && typed !== null && figure(typed) === figure(sumOf(lines))) typed = null;
   if (canMark()) change({ lines, typed, marker: $("marker").value.trim() });
 }
