@@ -134,6 +134,22 @@ def test_mistakes_persist_or_fade_in_the_order_of_the_weeks(term):
     assert backwards.mistakes[ADDED] == "persists"
 
 
+def test_week_2_comes_before_week_10_in_a_shell_that_passes_over_punctuation(term):
+    for room in (term.week2, term.week3, term.week10):
+        hand_in(room, logins=[ANN])
+    first = term.week2.folder.rename(term.folder / "week1-plots")
+    (stray := term.folder / "week1-grades.csv").write_text("")
+    made = term.run(term.week10.folder, stray, first, term.week3.folder)
+    assert made.weeks == ["week1-plots", "week3", "week10"]
+
+
+def test_the_section_to_reteach_is_where_the_mistake_was_commonest(term):
+    hand_in(term.week2, {one: wrongly(term.week2, one, "model", SWAPPED) for one in (ANN, BO)})
+    hand_in(term.week3, {CY: wrongly(term.week3, CY, "slope", SWAPPED)})
+    persisting = term.run().page.partition("that faded")[0]
+    assert re.findall("Lesson 4, “(.+?)”", persisting) == ["Two lines, not one"]
+
+
 def test_a_mistake_is_followed_from_the_name_that_the_first_release_gave_it(term):
     old_names = {
         "divided by n": "np.cov over np.var",

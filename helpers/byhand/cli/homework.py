@@ -145,6 +145,8 @@ def term(
     out: Annotated[Path, typer.Option(help="The folder to write.")] = Path("term"),
 ) -> None:
     """Follow mistakes and students across homeworks, in one page and one CSV file."""
+    collect_garbage_seldom()
+
     from byhand.homework.term.report import write_term
 
     made = write_term(folders, out)

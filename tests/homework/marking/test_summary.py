@@ -1,6 +1,10 @@
 """The class summary."""
 
 from byhand.homework.assignment import Assignment
+from byhand.homework.grade.class_pages import reasons_to_write
+from byhand.homework.grade.grading import Result
+from byhand.homework.grade.outcome import Outcome
+from byhand.homework.grade.student import Student
 from tests.homework.marking.markers import edit, give, hand_in, summary, table_under
 
 
@@ -49,6 +53,18 @@ def test_a_wrong_choice_is_given_in_its_options_words(room):
     first, second = table_under(summary(room), "The commonest mistakes")
     assert "Either, because the correlation is the same both ways round." in first[2]
     assert "The line is wrong for every bird" in second[2]
+
+
+def test_every_option_chosen_through_one_mistake_is_quoted(room):
+    room.grade({f"{one}.ipynb": room.work(f"{one}1", meaning=one) for one in "bd"})
+    ((students, _, where),) = table_under(summary(room), "The commonest mistakes")
+    assert (students, where.count("Chose “")) == ("2", 2)
+
+
+def test_a_questions_name_keeps_its_case_at_the_start_of_a_note():
+    flags = ["t, p could not be traced", "the same id was used"]
+    result = Result(Student("a"), {"t": Outcome(None, "pending", None)}, flags)
+    assert reasons_to_write(result) == ["t, p could not be traced.", "The same id was used."]
 
 
 def test_who_needs_a_message_counts_hand_marks(room):

@@ -30,7 +30,7 @@ class MistakeRow:
     name: str
     students: set[str] = field(default_factory=set)
     questions: dict[str, set[str]] = field(default_factory=dict)  # students, by question's title
-    chosen: dict[str, str] = field(default_factory=dict)  # an option's words, by the same
+    chosen: dict[str, set[str]] = field(default_factory=dict)  # options' words, by the same
     explanations: Counter[str] = field(default_factory=Counter)
 
 
@@ -68,7 +68,10 @@ def reasons_to_write(result: Result) -> list[str]:
     if earned < STRUGGLING * possible:
         so_far = " marked so far" if len(marked) < len(result.outcomes) else ""
         reasons.append(f"Earned {earned:g} of the {possible:g} points{so_far}.")
-    return reasons + [f"{flag[0].upper()}{flag[1:]}." for flag in result.flags]
+    for flag in result.flags:  # one may open with a question's name, and t is not T
+        is_name = flag.split()[0].rstrip(",") in result.outcomes
+        reasons.append(f"{flag}." if is_name else f"{flag[0].upper()}{flag[1:]}.")
+    return reasons
 
 
 def _question_row(question: Question, results: list[Result]) -> QuestionRow:
@@ -84,7 +87,9 @@ def _count_mistakes(made: list[Made]) -> list[MistakeRow]:
     for one in made:
         row, question = rows.setdefault(one.id, MistakeRow(one.name)), one.outcome.question
         if question.kind == "choice" and not UNNAMED_CHOICE.fullmatch(one.mistake.name):
-            row.chosen[question.title] = option_words(question, one.outcome.given)
+            row.chosen.setdefault(question.title, set()).add(
+                option_words(question, one.outcome.given)
+            )
         row.students.add(one.student.key)
         row.questions.setdefault(question.title, set()).add(one.student.key)
         row.explanations[one.mistake.explanation] += 1

@@ -106,10 +106,10 @@ class Simulator:
         for cell in notebook["cells"]:
             if cell["source"] == 'STUDENT_ID = ""':
                 cell["source"] = f"STUDENT_ID = {json.dumps(student_id)}"
-            for name in self.asks.get(cell["source"], []):
-                if name not in answers:
-                    cell["source"] = "# (left blank)"
-                    continue
+            asked = self.asks.get(cell["source"], [])
+            if asked and answers.keys().isdisjoint(asked):
+                cell["source"] = "# (left blank)"
+            for name in filter(answers.__contains__, asked):
                 shown, value = [], answers[name]
                 if hw.questions[name]["kind"] == "plot":
                     shown, value = [{"image/png": value}], "figure"

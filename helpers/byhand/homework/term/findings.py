@@ -29,7 +29,7 @@ class Rate(NamedTuple):
 
 @dataclass
 class Trend:
-    example: Made  # from the question where it was last commonest
+    example: Made  # from the question where it was commonest in the term
     rates: dict[Week, Rate]
     practice: Practice | None
 
@@ -170,11 +170,13 @@ def trends(weeks: Sequence[Week], everyone: Sequence[Follower], adviser: Adviser
         rates = {}
         for week in weeks:
             seen = by_week.get(week, [])
-            questions = Counter(case.outcome.question.name for _, case in seen)
+            questions = {case.outcome.question.name for _, case in seen}
             if chances := _answered(week, {*questions, *week.known_mistakes.get(name, ())}):
                 rates[week] = Rate({place for place, _ in seen}, chances)
-            if seen:
-                example = max(seen, key=lambda pair: questions[pair[1].outcome.question.name])[1]
+        by_question = defaultdict(list)
+        for _, case in (pair for week in weeks for pair in by_week.get(week, [])):
+            by_question[case.homework, case.outcome.question.name].append(case)
+        example = max(by_question.values(), key=len)[0]
         found.append(Trend(example, rates, adviser.practice(example.outcome.question.see, [name])))
     return sorted(found, key=lambda trend: -len(trend.students))
 

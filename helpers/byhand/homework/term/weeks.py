@@ -8,6 +8,7 @@ from pathlib import Path
 
 from byhand.errors import ByhandError
 from byhand.files import natural_key
+from byhand.homework import sheets
 from byhand.homework.assignment import KEY, Assignment
 from byhand.homework.grade import collecting
 from byhand.homework.grade.grading import Result, grade
@@ -43,7 +44,7 @@ History = dict[Week, Result]  # one student's
 def read_weeks(folders: Sequence[Path], notes: list[str]) -> list[Week]:
     """Mark each folder's class as it now stands, with the hand marks so far."""
     handed_in = {}
-    for folder in _in_order(folders):
+    for folder in {folder.resolve(): folder for folder in folders}.values():
         if not folder.exists():
             raise ByhandError(f"There is no folder {folder}.")
         if not (folder / KEY).is_file():
@@ -58,7 +59,7 @@ def read_weeks(folders: Sequence[Path], notes: list[str]) -> list[Week]:
     if not handed_in:
         raise ByhandError(" ".join(["Name assignment folders that have been graded.", *notes]))
 
-    chosen, weeks = real or list(handed_in), dict[str, Week]()
+    chosen, weeks = _in_order(real or list(handed_in)), dict[str, Week]()
     names = Counter(folder.resolve().name for folder in chosen)
     for folder in chosen:
         graded = grade(folder, solutions=None)
@@ -77,12 +78,12 @@ def read_weeks(folders: Sequence[Path], notes: list[str]) -> list[Week]:
     return list(weeks.values())
 
 
-def _in_order(folders: Sequence[Path]) -> list[Path]:
+def _in_order(folders: list[Path]) -> list[Path]:
     """Keep the order that was typed, but put week2 before week10 where a shell has sorted them."""
-    distinct = list({folder.resolve(): folder for folder in folders}.values())
-    names = list(map(str, distinct))
-    is_sorted = names in (sorted(names), sorted(names, key=str.casefold))
-    return sorted(distinct, key=lambda folder: natural_key(str(folder))) if is_sorted else distinct
+    names = list(map(str, folders))
+    # Most shells sort by the user's language, which passes over punctuation.
+    is_sorted = any(names == sorted(names, key=key) for key in (str, str.casefold, sheets.heading))
+    return sorted(folders, key=lambda folder: natural_key(str(folder))) if is_sorted else folders
 
 
 def follow_students(weeks: Sequence[Week]) -> list[History]:
