@@ -43,6 +43,19 @@ class Setting:
         return not self.confounder
 
 
+Range = tuple[str, str, float, float]  # a variable's name, unit, and lowest and highest values
+
+
+def own_setting(subjects: str, x: Range, y: Range, sign: int) -> Setting:
+    """Describe a study for one notebook alone. A new row of settings.csv changes every template."""
+
+    def variable(name: str, unit: str, low: float, high: float) -> Variable:
+        return Variable(name, unit, unit.removesuffix("s"), name.split()[-1], low, high, 0)
+
+    one = subjects.removesuffix("s")
+    return Setting("", one, subjects, variable(*x), variable(*y), sign, "", can_turn=False)
+
+
 def bank_folder() -> Path:
     return locations.NOTEBOOKS / "bank"
 
