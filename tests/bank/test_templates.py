@@ -10,6 +10,7 @@ import pytest
 from byhand import locations
 from byhand.bank.notebooks import templates
 from byhand.bank.versions import take
+from byhand.notebook import ipynb
 from byhand.questions.marker import mark
 from byhand.render.markdown import markdown_html
 from tests.bank.printed import Printed
@@ -82,5 +83,5 @@ def test_a_version_is_called_simulated_and_is_worked_with_its_own_numbers(source
 @each
 def test_it_points_to_a_section_of_its_lesson(source):
     (lesson,) = locations.NOTEBOOKS.glob(f"{source.lesson:02}_*.ipynb")
-    assert f"## {source.section}" in lesson.read_text(encoding="utf-8")
+    assert any(f"## {source.section}" in cell.source for cell in ipynb.load(lesson).cells)
     assert source.section
