@@ -114,7 +114,7 @@ def closing(exercise: Exercise) -> str:
 def by_rule(exercise: Exercise, before: dict, after: dict) -> Iterator[tuple[str, Checked]]:
     code = stored.solution_code(exercise.question.source)
     seen = {code}
-    for described, changed in slipped(
+    for _, described, changed in slipped(
         code, after, random.Random(f"{SEED} {exercise.question.name}")
     ):
         if changed not in seen and "ax" not in described[:7]:  # a slip in a plot is no wrong answer
@@ -138,6 +138,14 @@ def decoys(key: Key, rng: random.Random) -> Iterator[tuple[str, Verdict]]:
         value = float(f"{key.right * 2 ** rng.uniform(-1, 1):.{digits}g}")
         if marker.mark(bare(key), value).code in marker.UNEXPLAINED:
             yield f"Random numbers, {digits} digits", marker.mark(key, value)
+
+
+def print_table(counts: dict[str, Counter[int]]) -> None:
+    print(f"| Wrong answers | Number | {' | '.join(COLUMNS)} |\n| --- |{' ---: |' * 5}")
+    for source, counted in sorted(counts.items()):
+        shares = (f"{counted[column] / counted.total():.1%}" for column in range(len(COLUMNS)))
+        print(f"| {source} | {counted.total():,} | {' | '.join(shares)} |")
+    print()
 
 
 def main(listing: bool) -> None:
@@ -178,11 +186,7 @@ def main(listing: bool) -> None:
             for source, verdict in decoys(exercise.key, rng):
                 counts[source][{"slip": 0, "possible": 2}.get(verdict.code, 3)] += 1
 
-    print(f"| Wrong answers | Number | {' | '.join(COLUMNS)} |\n| --- |{' ---: |' * 5}")
-    for source, counted in sorted(counts.items()):
-        shares = (f"{counted[column] / counted.total():.1%}" for column in range(len(COLUMNS)))
-        print(f"| {source} | {counted.total():,} | {' | '.join(shares)} |")
-    print()
+    print_table(counts)
     for source, answers in cold.items():
         print(f"{source}: {len(answers) - counts[source].total()} of {len(answers)} were left out.")
     print(f"The largest lesson's keys take {max(sizes.values()) // 1000} kB of a page.")

@@ -5,7 +5,7 @@ import random
 import tokenize
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -29,23 +29,27 @@ GROUPS = [
 Splice = tuple[int, int, str]  # the tokens from and to, and the text that replaces them
 
 
-def slipped(code: str, names: Mapping[str, Any], rng: random.Random) -> Iterator[tuple[str, str]]:
-    """Yield a description and the changed code of every slip, taking each kind in turn."""
+class Slipped(NamedTuple):
+    kind: str
+    described: str
+    code: str
+
+
+def slipped(code: str, names: Mapping[str, Any], rng: random.Random) -> Iterator[Slipped]:
+    """Yield every slip in some code, taking each kind in turn."""
     tokens = list(tokenize.generate_tokens(io.StringIO(code).readline))
-    kinds = [
-        list(kind(tokens, names)) for kind in (_swaps, _numbers, _variables, _columns, _losses)
-    ]
+    kinds = [[(kind, *one) for one in find(tokens, names)] for kind, find in KINDS.items()]
     for splices in (kinds, *kinds):
         rng.shuffle(splices)
     starts = [0, 0]
     for line in code.splitlines(keepends=True):
         starts.append(starts[-1] + len(line))
     for turn in zip_longest(*kinds):
-        for first, last, new in filter(None, turn):
+        for kind, first, last, new in filter(None, turn):
             (row, column), (end_row, end_column) = tokens[first].start, tokens[last].end
             start, end = starts[row] + column, starts[end_row] + end_column
             described = tokens[first].line.strip() + f"   [{code[start:end]} -> {new or 'nothing'}]"
-            yield described, code[:start] + new + code[end:]
+            yield Slipped(kind, described, code[:start] + new + code[end:])
 
 
 def _swaps(tokens: list, names: Mapping[str, Any]) -> Iterator[Splice]:
@@ -109,3 +113,12 @@ def _losses(tokens: list, names: Mapping[str, Any]) -> Iterator[Splice]:
             else:
                 yield start - 2, at, ""
                 yield start - 3, start - 1, ""
+
+
+KINDS = {
+    "Another operator or function": _swaps,
+    "A digit out by one": _numbers,
+    "Another variable": _variables,
+    "Another column": _columns,
+    "Something left out": _losses,
+}
