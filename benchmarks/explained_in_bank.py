@@ -9,13 +9,10 @@ lessons' benchmark uses, and from random numbers. Practice is marked in Chromium
 
 import argparse
 import ast
-import gzip
-import json
 import math
 import numbers
 import random
 import zlib
-from base64 import b64decode
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
@@ -28,7 +25,7 @@ from benchmarks.token_slips import Slipped, slipped
 from byhand.bank.notebooks import Source, templates
 from byhand.bank.versions import Version, take
 from byhand.display import code_spans
-from byhand.drill.pools import pool, pooled_versions, version_data
+from byhand.drill.pools import pool, pooled_versions, unpacked, version_data
 from byhand.exams import answers
 from byhand.questions.marker import mark
 from byhand.questions.model import Key
@@ -122,7 +119,7 @@ def in_printed_key(key: Key, given: list[Answer]) -> Iterator[dict[str, str]]:
 def marked(source: Source, seed: int, page: Any) -> Iterator[tuple[str, Key, Answer, dict]]:
     """Yield each wrong answer with its place, its key and the verdict that it gets there."""
     rng = random.Random(f"{seed} {source.name}")
-    stored = json.loads(gzip.decompress(b64decode(pool(source))))
+    stored = unpacked(pool(source))
     on_page = rng.sample(list(zip(pooled_versions(source), stored, strict=True)), VERSIONS)
     fresh = [(version, None) for version in take(source, VERSIONS, "practice", seed)]
     for place, chosen in {"Practice in a notebook": fresh, "The practice page": on_page}.items():
@@ -169,7 +166,10 @@ def main(seed: int, held_out: bool, listing: bool) -> None:
                     counts[f"{row}: {answer.slip.kind.lower()}"][column] += 1
                     if listing:
                         said = (answer.slip.described, answer.typed, code, verdict["html"])
-                        print(source.name, *said, sep=" | ")
+                        luck = ["by chance"] * (
+                            column in (0, 2) and is_chance(key, answer, said[-1])
+                        )
+                        print(source.name, *said, *luck, sep=" | ")
     print(f"{len(sources)} templates\n")
     print_table(counts)
     for row, chance in sorted(by_chance.items()):

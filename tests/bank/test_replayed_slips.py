@@ -1,10 +1,12 @@
-"""Slips found once for a template give the right wrong values on its other versions."""
+"""A template's slips give the right wrong values, in words that need no knowledge of its code."""
+
+import re
 
 import numpy as np
 import pytest
 
 from byhand.bank.notebooks import find_template, templates
-from byhand.bank.slips import MOST_SLIPS, replay_slips
+from byhand.bank.slips import MOST_SLIPS, derive_slips, replay_slips
 from byhand.bank.versions import take
 from byhand.questions.marker import mark
 from byhand.questions.model import Key
@@ -76,9 +78,12 @@ def test_a_count_has_only_whole_slips():
 
 def test_a_slip_names_a_variable_only_in_words_that_a_student_knows():
     names = {"intercept": 8.0, "slope": 5.0}
-    said = "A term is left out: slope × x in place of intercept + slope × x."
-    assert slips_of("intercept + slope * at", 43.0, at=7.0, **names)[said] == 35
-    assert 35 not in slips_of("intercept + slope * tmp2", 43.0, tmp2=7.0, **names).values()
+    for name, said in {
+        "at": "A term is left out: slope × x in place of intercept + slope × x.",
+        "dose1": "A term is left out: slope × dose₁ in place of intercept + slope × dose₁.",
+        "tmp2": "This leaves out intercept.",
+    }.items():
+        assert slips_of(f"intercept + slope * {name}", 43.0, **names, **{name: 7.0})[said] == 35
 
 
 def test_practice_knows_slips_that_are_too_unlikely_to_print():
@@ -89,3 +94,34 @@ def test_practice_knows_slips_that_are_too_unlikely_to_print():
     assert "upside down" not in mark(version.key, upside_down).message
     version.add_slips(every=True)
     assert "upside down" in mark(version.key, upside_down).message
+
+
+def practice_key(working, right, prompt="", **names):
+    key = Key("number", right)
+    derive_slips(key, working, names, prompt)
+    return key
+
+
+def test_practice_explains_a_slip_of_the_pen_to_three_digits():
+    key = practice_key("se = s / sxx**0.5\nse", 6.3 / 41.7**0.5, s=6.3, sxx=41.7)
+    assert mark(key, round(6.3 + 41.7**0.5, 1)).message.endswith(
+        "An operation is wrong: s + √(Sxx) in place of s ÷ √(Sxx)."
+    )
+    assert "cannot be negative" in mark(key, -7.77).message
+
+
+def test_a_value_is_taken_for_another_only_if_the_student_can_see_it():
+    names = {"slope": 3.173, "se": 1.19, "se_intercept": 2.731}
+    for prompt, code in {"Its SE is 2.731.": "slip", "": "unrecognised"}.items():
+        key = practice_key("slope / se", 3.173 / 1.19, prompt, **names)
+        assert mark(key, 3.173 / 2.731).code == code
+
+
+@pytest.mark.parametrize(
+    "source", [s for s in templates() if s.kind == "number"], ids=lambda s: s.name
+)
+def test_no_explanation_in_practice_shows_code(source):
+    (version,) = take(source, 1, "practice", 1)
+    version.add_slips(every=True)
+    for mistake, _ in version.key.slips:
+        assert not re.search(r"[`_]|Python|\*\*|np\.|True|False", mistake.explanation)

@@ -1,24 +1,16 @@
 """The pools that the bank's notebooks store, which `byhand refresh` brings up to date."""
 
-import gzip
-import json
-from base64 import b64decode
 from dataclasses import replace
 
 import pytest
 
 from byhand.bank.notebooks import find_template, templates
 from byhand.drill import page
-from byhand.drill.pools import POOLS, VERSIONS, pool, pooled_versions, version_data
-
-
-def unpacked(source):
-    return json.loads(gzip.decompress(b64decode(pool(source))))
+from byhand.drill.pools import POOLS, VERSIONS, pool, pooled_versions, unpacked, version_data
 
 
 def words(data):
-    """All of a version but the ends of its ranges, whose last digits depend on the machine."""
-    return data["prompt"], data["solution"], set(data["key"]["texts"])
+    return data["prompt"], data["solution"]
 
 
 @pytest.mark.parametrize("source", templates(), ids=lambda source: source.name)
@@ -26,13 +18,16 @@ def test_a_stored_pool_is_what_its_template_draws_today_and_holds_no_exam_versio
     assert pool(source) in source.stored[POOLS].values()
     drawn = pooled_versions(source)
     assert [version.use for version in drawn] == ["practice"] * VERSIONS
-    assert list(map(words, unpacked(source))) == [words(version_data(one)) for one in drawn]
+    stored, fresh = unpacked(pool(source)), list(map(version_data, drawn))
+    assert list(map(words, stored)) == list(map(words, fresh))
+    # Not the ends of the ranges, whose last digits depend on the machine.
+    assert set(stored[0]["key"]["texts"]) == {text for one in fresh for text in one["key"]["texts"]}
 
 
 def test_a_template_that_is_edited_and_not_refreshed_is_drawn_again():
     source = find_template("slope-from-rows")
     edited = replace(source, prompt=f"Show your working. {source.prompt}")
-    assert all("Show your working" in data["prompt"] for data in unpacked(edited))
+    assert all("Show your working" in data["prompt"] for data in unpacked(pool(edited)))
 
 
 def test_a_broken_template_is_left_out_of_the_page_with_a_warning(monkeypatch):

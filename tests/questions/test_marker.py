@@ -182,3 +182,19 @@ def test_a_bootstrap_that_rounds_to_the_t_interval_passes_and_the_t_interval_doe
     t_interval = bh.regress(x="graduated_percent", y="poverty_percent", data=states).ci()
     assert mark("bootstrap-pairs-bug", t_interval).mistakes == ("the t interval",)
     assert mark("bootstrap-pairs-bug", np.round(t_interval, 2)).status == "right"
+
+
+def test_a_tolerance_for_rounding_only_suggests_a_mistake_and_shrinks_with_its_value():
+    wrong = [Wrong(Mistake("r", "This is r."), 0.8123), Wrong(Mistake("n", "By n."), 83.21)]
+    key = Key("number", 104.0, wrong, within=0.6, allows_rounding=True)
+    codes = [mark(key, given).code for given in (83.2, 83.9, 0.812, 0.81, 0.3, 0)]
+    assert codes == ["mistake", "possible", "mistake", "mistake", "unrecognised", "unrecognised"]
+    assert mark(key, 83.9).message.endswith("By n.")
+
+
+def test_unlikely_slips_do_not_crowd_out_a_likelier_one():
+    likely = Wrong(Mistake("n", "By n."), 1.3812)
+    unlikely = [Wrong(Mistake("pen", "A typing slip."), 1.2617 + 0.021 * k) for k in range(12)]
+    key = Key("number", 2.0377, slips=[likely, *unlikely])
+    assert mark(key, 1.38).message.endswith("may not be yours: By n.")
+    assert mark(key, 1.49).code == "unrecognised"

@@ -2,10 +2,9 @@
 
 import itertools
 from collections.abc import Callable, Collection
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from byhand.bank.notebooks import Source, sources_in, taught_templates
+from byhand.bank.notebooks import Source, taught_templates
 from byhand.bank.versions import versions
 from byhand.errors import ByhandError
 from byhand.questions.model import lesson_in
@@ -54,10 +53,10 @@ class Adviser:
         return Practice(lesson) if any(one.lesson == lesson for one in self.sources) else None
 
 
-def store_mistakes(notebook: Any, path: Path) -> None:
+def store_mistakes(notebook: Any, sources: list[Source]) -> None:
     """Note in a bank notebook which mistakes each template catches, so that grading draws none."""
     caught = {}
-    for source in sources_in(notebook, path):
+    for source in sources:
         drawn = itertools.islice(versions(source, "assessment", "advice"), EXAMPLES)
         ids = {mistake.id for version in drawn for mistake, _ in version.key.wrong}
         caught[source.name] = " ".join(sorted(ids))

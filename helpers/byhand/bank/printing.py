@@ -45,6 +45,12 @@ def shortened(solution: str, prompt: str) -> str:
     return DECIMAL.sub(short, solution)
 
 
+def numbers_in(text: str) -> set[float]:
+    """Read every number that some text prints, with either sign."""
+    sizes = set(map(float, re.findall(r"\d+(?:\.\d+)?", text)))
+    return sizes | {-size for size in sizes}
+
+
 def significant(value: float, digits: int = 3) -> float:
     """Round a number to so many significant digits, so that a prompt can print it."""
     return float(f"{value:.{digits}g}")

@@ -1,6 +1,7 @@
-"""Find a template's likeliest slips once, and replay them on each of its versions.
+"""Add to a version's key the slips in its template's working.
 
-`questions.slips` rewrites the working. That is too slow to do again for every version.
+Practice has all that a lesson would. That is too slow for the hundreds of versions in an exam or a
+quiz, so their likeliest slips are found once, and replayed on each.
 """
 
 import ast
@@ -16,42 +17,66 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from byhand.bank.wording import reword_slip
+from byhand.bank.printing import numbers_in
+from byhand.bank.wording import SAID, reword_slip
 from byhand.questions.limits import LIMITS, MEASURES, measure_of
 from byhand.questions.marker import CLOSE
 from byhand.questions.model import Key, Mistake, Wrong
 from byhand.questions.ranges import NEAR
 from byhand.questions.script import ANSWER, CLOCK, Run, Script, quietly, replaced, solution_in
-from byhand.questions.slips import arithmetic, data
-from byhand.questions.slips.sites import Observed, Site, is_column
+from byhand.questions.slips import add_slips, arithmetic
+from byhand.questions.slips.formulas import OF_THE_ANSWER
+from byhand.questions.slips.sites import Observed, Site, is_column, is_numeric
 from byhand.questions.slips.variants import SLIPS_OF_METHOD, Variant, variants_of
 
 MOST_SLIPS = 5  # for one version; a printed key must be short enough to search by eye
 MOST_TRIED = 80
 MOST_TURNS = 10_000  # of a loop, which a slip may have made endless
 FARTHEST = 10  # a student would not hand in a value this many times too large or too small
+LIKELY_ANYWHERE = {
+    *("n degrees of freedom", "n - 1 degrees of freedom", "n for n - 1", "n - 2 for n - 1"),
+    *(f"{count} for n - 3" for count in ("n", "n - 1", "n - 2")),
+    *("no square root", "not squared", "summed, then squared", "no centring", "not taken from 1"),
+}
+ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.USub)
 
 
-def replay_slips(key: Key, working: str, names: Mapping[str, Any], every: bool = False) -> None:
-    """Add to a number's key the likeliest slips that it does not explain yet, or else every one."""
+def derive_slips(key: Key, working: str, names: Mapping[str, Any], prompt: str) -> None:
+    """Add to a number's key every slip that can be made on paper."""
+    solution, printed = _solution(working), numbers_in(prompt)
+    # A student cannot take one value for another that served only to simulate the data.
+    seen = {
+        name: value
+        for name, value in names.items()
+        if name in solution.reads or (is_numeric(value) and printed.issuperset(np.ravel(value)))
+    }
+    key.slips = []
+    _set_measure(key, solution.named_measure)
+    add_slips(key, working, seen, reword_slip)
+    _set_measure(key, key.measure)
+    # An answer that is counted or read off has no formula, to be squared or turned upside down.
+    if not any(isinstance(node, ARITHMETIC) for node in ast.walk(ast.parse(working))):
+        of_a_formula = {mistake for mistake, _ in OF_THE_ANSWER}
+        key.slips = [one for one in key.slips if one.mistake not in of_a_formula]
+
+
+def replay_slips(key: Key, working: str, names: Mapping[str, Any]) -> None:
+    """Add to a number's key the likeliest slips that it does not explain yet."""
     solution = _solution(working)
     with np.errstate(all="ignore"):
         states, branches = solution.run(names)
-        if (branches, every) not in solution.slips:
-            solution.slips[branches, every] = solution.find_slips(names, every)
-        measure, slips = solution.slips[branches, every]
+        if branches not in solution.slips:
+            solution.slips[branches] = solution.find_slips(names)
+        measure, slips = solution.slips[branches]
         known = [key.right, *key.accept, *(wrong.value for wrong in key.wrong)]
-        measure = MEASURES.get(key.quantity, measure)
-        if not _is_possible(key.right, measure):  # its name misled
-            measure = ""
-        key.measure, key.slips = "" if key.quantity else measure, []
+        _set_measure(key, measure)
+        measure, key.slips = MEASURES.get(key.quantity, key.measure), []
         for mistake, first, codes in slips:
-            if not every and len(key.slips) == MOST_SLIPS:
+            if len(key.slips) == MOST_SLIPS:
                 break
             value = solution.replay(states[first], codes)
             is_new = all(mistake != listed for listed, _ in key.slips)
-            is_wanted = math.isfinite(value) if every else _is_believable(value, key, measure)
-            if is_new and is_wanted and _is_distinct(value, known, key):
+            if is_new and _is_believable(value, key, measure) and _is_distinct(value, known, key):
                 key.slips.append(Wrong(mistake, value))
                 known.append(value)
 
@@ -69,9 +94,12 @@ class _Solution:
         self.script = Script(solution_in(working))
         self.last = len(self.script.statements) - 1
         self.needed = sorted(self.script.needs(self.last))
+        self.reads = set().union(*(one.reads for one in self.script.statements))
         self.mutated = set().union(*(one.mutates for one in self.script.statements))
         self.noting = {at: _noting_branches(self.script.statements[at].node) for at in self.needed}
-        self.slips: dict[tuple[tuple[bool, ...], bool], tuple[str, list[Slip]]] = {}
+        self.slips: dict[tuple[bool, ...], tuple[str, list[Slip]]] = {}
+        name = ast.unparse(self.script.statements[self.last].node).removeprefix(f"{ANSWER} = ")
+        self.named_measure = MEASURES.get(name, "")
 
     def run(self, names: Mapping[str, Any]) -> tuple[dict[int, dict[str, Any]], tuple[bool, ...]]:
         """List the variables before each statement, and the outcome of each `if`."""
@@ -87,16 +115,16 @@ class _Solution:
             exec(code, scope)
         return states, tuple(branches)
 
-    def find_slips(self, names: Mapping[str, Any], every: bool) -> tuple[str, list[Slip]]:
+    def find_slips(self, names: Mapping[str, Any]) -> tuple[str, list[Slip]]:
         """Name the answer's limits, and list its slips with the likeliest first."""
         with quietly():
             observed = Observed(Run(self.script, names), self.needed)
         slips = []
-        rewrites = (*SLIPS_OF_METHOD, arithmetic.wrong_operator, *[data.wrong_variable] * every)
+        rewrites = (*SLIPS_OF_METHOD, arithmetic.wrong_operator)
         variants = [
             one
             for one in variants_of(observed, rewrites)
-            if every or all(_is_likely(one.mistake.name, *made) for made in one.changes.items())
+            if all(_is_likely(one.mistake.name, *made) for made in one.changes.items())
         ]
         worded = [(one, said) for one in _likeliest_first(variants) if (said := reword_slip(one))]
         for variant, mistake in worded[:MOST_TRIED]:
@@ -104,8 +132,7 @@ class _Solution:
             later = (at for at in self.needed if at >= first)
             codes = [variant.edit.get(at, self.script.statements[at]).code for at in later]
             slips.append(Slip(mistake, first, codes))
-        name = ast.unparse(self.script.statements[self.last].node).removeprefix(f"{ANSWER} = ")
-        return measure_of(self.script, self.last, observed.values) or MEASURES.get(name, ""), slips
+        return self.named_measure or measure_of(self.script, self.last, observed.values), slips
 
     def replay(self, state: dict[str, Any], codes: list[CodeType]) -> float:
         scope = self._copied(state)
@@ -156,7 +183,12 @@ def _is_likely(name: str, site: Site, code: str) -> bool:
             return getattr(node, "id", "") not in site.observed.script.writers[-1]
         case "signs dropped":
             return site.called == "sum"
-    return True
+    return name in SAID or name in LIKELY_ANYWHERE
+
+
+def _set_measure(key: Key, measure: str) -> None:
+    """Name a key's limits, unless its quantity does, or the answer's own name has misled."""
+    key.measure = measure if _is_possible(key.right, measure) and not key.quantity else ""
 
 
 def _is_count(node: ast.expr) -> bool:

@@ -52,8 +52,12 @@ class Version:
 
         A list that someone reads has only the likeliest. One that a program searches has `every`.
         """
-        if self.key.kind == "number":
-            slips.replay_slips(self.key, self.source.working, self.names, every)
+        if self.key.kind != "number":
+            return
+        if every:
+            slips.derive_slips(self.key, self.source.working, self.names, self.question.text)
+        else:
+            slips.replay_slips(self.key, self.source.working, self.names)
 
 
 def versions(source: Source, use: Use, seed: object) -> Iterator[Version]:
@@ -118,7 +122,9 @@ def _draw(source: Source, seed: str) -> Version:
         template, key = names["q"], names["q"].key
         if key.kind == "number":
             wording.reword_catalogue(key)
-            key.within = max(key.within, rounding.tolerance(source.working, given))
+            for_rounding = rounding.tolerance(source.working, given)
+            if for_rounding > key.within:
+                key.within, key.allows_rounding = for_rounding, True
             _require_clear_mistakes(key)
         solution = _text(source.explanation, is_prompt=False).render(names).strip()
     except RejectedError:

@@ -1,40 +1,60 @@
 """Reword explanations that were written for Python, for a student who has a calculator."""
 
 import ast
+import contextlib
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
-from byhand.bank.notation import UnwritableError, on_paper
+import numpy as np
+
+from byhand.bank.notation import USUAL_NAMES, UnwritableError, in_words, on_paper
 from byhand.questions.catalogue import CATALOGUE
-from byhand.questions.model import Key, Mistake, Wrong
+from byhand.questions.model import ROUNDED, Key, Mistake, Wrong
+from byhand.questions.script import replaced
+from byhand.questions.slips.sites import Site, is_column
 from byhand.questions.slips.variants import Variant
 
 CODE = r"`[^`]+`"
 ASIDE = re.compile(rf" \([^()`]*(?:{CODE}[^()`]*)+\)|, as (?:[\w ]*{CODE})+[\w ]*")
 SENTENCE_END = re.compile(r"(?<=[.?]) ")
-LONGEST = 72  # characters of formulas that can be taken in at a glance
-# A slip that neither table names is one of typing code, or too unlikely to list.
+LONGEST = 90  # characters of formulas that can be taken in at a glance
+CODE_NAME = re.compile(r"`(\w+)`")
+COUNT = re.compile(r"n(?: [-+] \d)? (?:degrees of freedom|for n.*)")
+WRONG_COUNT = "The count is wrong"
 # These go on to quote the step, as it was done and as it should be.
-QUOTED = {
-    **dict.fromkeys(("n degrees of freedom", "n - 1 degrees of freedom"), "The count is wrong"),
-    **dict.fromkeys(("n for n - 1", "n - 2 for n - 1"), "The count is wrong"),
-    **{f"{count} for n - 3": "The count is wrong" for count in ("n", "n - 1", "n - 2")},
+OPENINGS = {
     "no square root": "A square root is not taken",
-    "root over too little": "A square root stops too soon",
+    "root over too little": "A square root covers too little",
+    "halved, not rooted": "A value is halved where its square root is needed",
+    "square for root": "A value is squared where its square root is needed",
     "not squared": "A value is not squared",
+    "squared too early": "Two terms are squared separately",
     "summed, then squared": "The adding is done before the squaring",
+    "summed, then multiplied": "The adding is done before the multiplying",
     "no centring": "A mean is not subtracted",
     "not taken from 1": "A value is not taken from 1",
     "term left out": "A term is left out",
+    "factor left out": "A factor is left out",
     "division left out": "A division is left out",
     "fraction upside down": "A fraction is upside down",
     "subtraction reversed": "A subtraction is the wrong way round",
-    "wrong operation": "An operation is wrong",
-    "wrong variable": "One quantity is taken for another",
+    **dict.fromkeys(("wrong operation", "raised, not multiplied"), "An operation is wrong"),
+    "multiplied, not raised": "A power is taken for a multiplication",
+    "wrong power": "A power is wrong",
+    "wrong function": "The wrong function is used",
+    **dict.fromkeys(("wrong variable", "n of other data"), "One quantity is taken for another"),
     "brackets left out": "Brackets are left out",
+    "brackets misplaced": "The operations are done in the wrong order",
+    **dict.fromkeys(
+        ("a number mistyped", "decimal point misplaced", "numbers mixed up"),
+        "A number in the formula is wrong",
+    ),
 }
+ONLY_IN_CODE = ("^ for a power", "setting left out", "wrong row", "diagonal of the matrix")
+# Any other slip keeps a lesson's words, less their remarks about code.
 SAID = {
-    "stopped early": "This is one of the values on the way to the answer. There is more to do.",
     "signs dropped": "Negative values are added up as if they were positive.",
     "slope and intercept swapped": "The slope and the intercept have changed places.",
     "tanh for arctanh": "This uses tanh where its inverse, artanh, is needed.",
@@ -62,21 +82,71 @@ def reword_catalogue(key: Key) -> None:
 
 
 def reword_slip(variant: Variant) -> Mistake | None:
-    """Say exactly what a slip does, in a student's notation, or else say nothing."""
+    """Say what a slip does, in a student's notation. It is None if it cannot be made on paper."""
     name = variant.mistake.name
-    if name in SAID:
-        return Mistake(name, SAID[name])
-    if name not in QUOTED:
+    if name in ONLY_IN_CODE or any(_is_bookkeeping(name, *one) for one in variant.changes.items()):
         return None
+    if said := SAID.get(name) or _naming_a_value(variant):
+        return Mistake(name, said)
+    opening = WRONG_COUNT if COUNT.fullmatch(name) else OPENINGS.get(name)
+    for quoted in _quotations(variant) if opening else ():
+        if len(quoted) <= LONGEST:
+            return Mistake(name, f"{opening}: {quoted}.")
+    if CODE_NAME.match(variant.mistake.explanation):  # a symbol cannot take a capital letter
+        return Mistake(name, f"{opening}.") if opening else None
+    return _without_code(Mistake(name, CODE_NAME.sub(_in_words, variant.mistake.explanation)))
+
+
+def _is_bookkeeping(name: str, site: Site, code: str) -> bool:
+    """Test for a slip in what only a program has: an `if`'s test, or a column of trues and falses."""
+    if any(one.node is getattr(one.above, "test", None) for one in (site, *site.ancestors())):
+        return True
+    if name in ("wrong variable", "stopped early"):
+        return any(np.asarray(one).dtype == bool for one in (site.value, site.names.get(code)))
+    return is_column(site.value_of(site.subject), "b") and name != "share for count"
+
+
+def _naming_a_value(variant: Variant) -> str:
+    """Describe a slip in which one value is rounded too soon, or handed in as the answer."""
+    name, ((site, code), *others) = variant.mistake.name, variant.changes.items()
+    if name == ROUNDED:
+        rounded = site.above.targets[0] if isinstance(site.above, ast.Assign) else site.node
+        which = "Values were" if others else f"One value{_aside(ast.unparse(rounded))} was"
+        return f"{which} rounded too soon. Keep at least four significant digits as you work."
+    if site.is_answer and name == "stopped early":
+        return f"This is one of the values on the way{_aside(code)}. There is more to do."
+    if site.is_answer and name == "wrong variable":
+        return f"This is another quantity{_aside(code)}, and not the one that is asked for."
+    return ""
+
+
+def _aside(variable: str) -> str:
+    return f" ({USUAL_NAMES[variable]})" if variable in USUAL_NAMES else ""
+
+
+def _quotations(variant: Variant) -> Iterator[str]:
+    """Yield ways to quote a step as it was done and as it should be, from the fullest."""
+    for in_context, in_full in product((True, False), repeat=2):
+        steps = {}
+        with contextlib.suppress(UnwritableError):
+            for site in variant.changes:
+                needed = site.node
+                # A lone name or number does not show where in the formula it stands.
+                is_lone = isinstance(needed, ast.Name | ast.Constant)
+                if in_context and is_lone and isinstance(site.above, ast.BinOp | ast.Call):
+                    needed = site.above
+                place = site if in_full else None
+                steps[on_paper(replaced(needed, variant.nodes), place)] = on_paper(needed, place)
+            if all(done != needed for done, needed in steps.items()):
+                yield ", and ".join(f"{done} in place of {right}" for done, right in steps.items())
+
+
+def _in_words(found: re.Match[str]) -> str:
     try:
-        steps = {
-            on_paper(ast.parse(code, mode="eval").body, site): on_paper(site.node, site)
-            for site, code in variant.changes.items()
-        }
+        words = in_words(found[1])
     except UnwritableError:
-        return None
-    quoted = ", and ".join(f"{done} in place of {needed}" for done, needed in steps.items())
-    return Mistake(name, f"{QUOTED[name]}: {quoted}.") if len(quoted) <= LONGEST else None
+        return "one quantity"
+    return f"the {words.removesuffix('s')}s" if found[1].endswith("s") and len(words) > 3 else words
 
 
 @cache

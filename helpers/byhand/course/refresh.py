@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 
 from byhand import locations
 from byhand.bank.advice import store_mistakes
+from byhand.bank.notebooks import sources_in
 from byhand.bank.settings import bank_folder
 from byhand.drill.pools import store_pools
 from byhand.errors import ByhandError
@@ -50,8 +51,9 @@ def refresh(path: Path) -> NotebookNode:
             _tidy(cell)
     _store_exercises(notebook, stored.lesson_number(path))
     if is_in_bank:
-        store_pools(notebook, path)
-        store_mistakes(notebook, path)
+        sources = sources_in(notebook, path)
+        store_pools(notebook, sources)
+        store_mistakes(notebook, sources)
     if path.read_bytes() != before:
         raise ByhandError("it was saved while it was running. Refresh it again.")
     ipynb.save(notebook, path)

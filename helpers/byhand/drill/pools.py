@@ -8,12 +8,12 @@ import gzip
 import hashlib
 import itertools
 import json
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from pathlib import Path
 from typing import Any
 
 from byhand import display
-from byhand.bank.notebooks import Source, sources_in
+from byhand.bank.notebooks import Source
 from byhand.bank.settings import settings_file
 from byhand.bank.versions import Version, versions
 from byhand.errors import ByhandError
@@ -30,8 +30,14 @@ def pool(source: Source) -> str:
     return source.stored.get(POOLS, {}).get(_digest(source)) or _draw(source)
 
 
-def store_pools(notebook: Any, path: Path) -> None:
-    drawn = {_digest(source): _draw(source) for source in sources_in(notebook, path)}
+def unpacked(packed: str) -> list[dict[str, Any]]:
+    """Read a pool's versions, as static/offline.js does."""
+    stored = json.loads(gzip.decompress(b64decode(packed)))
+    return [one | {"key": one["key"] | stored["shared"]} for one in stored["versions"]]
+
+
+def store_pools(notebook: Any, sources: list[Source]) -> None:
+    drawn = {_digest(source): _draw(source) for source in sources}
     notebook.metadata.setdefault(METADATA, {})[POOLS] = drawn
 
 
@@ -39,7 +45,7 @@ def pooled_versions(source: Source) -> list[Version]:
     return list(itertools.islice(versions(source, "practice", "page"), VERSIONS))
 
 
-def version_data(version: Version) -> dict[str, Any]:
+def version_data(version: Version, verdicts: lookup.Verdicts | None = None) -> dict[str, Any]:
     """Convert a version to what static/practice.js shows and marks."""
     version.add_slips(every=True)
     question = version.question
@@ -49,13 +55,18 @@ def version_data(version: Version) -> dict[str, Any]:
         options=zip(question.letters, map(inline_html, version.options), strict=True),
     )
     solution = markdown_html(question.solution, version.figures)
-    return {"prompt": prompt, "key": lookup.page_key(version.key), "solution": solution}
+    return {"prompt": prompt, "key": lookup.page_key(version.key, verdicts), "solution": solution}
 
 
 def _draw(source: Source) -> str:
-    if not (drawn := list(map(version_data, pooled_versions(source)))):
+    verdicts = lookup.Verdicts()  # which differ little from one version to the next
+    if not (drawn := [version_data(one, verdicts) for one in pooled_versions(source)]):
         raise ByhandError(f"{source.name!r} varies too little to leave any versions for practice.")
-    text = json.dumps(drawn, ensure_ascii=False, separators=(",", ":"))
+    for data in drawn:
+        shared = {name: data["key"].pop(name) for name in ("verdicts", "texts")}
+    text = json.dumps(
+        {"shared": shared, "versions": drawn}, ensure_ascii=False, separators=(",", ":")
+    )
     return b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
 

@@ -26,6 +26,10 @@ LIMITS = {
     "count": Limits(0, LARGEST, "A count cannot be negative."),
     "squares": Limits(0, LARGEST, "A sum of squares cannot be negative."),
     "spread": Limits(0, LARGEST, "A measure of spread cannot be negative."),
+    "chi-square": Limits(0, LARGEST, "Chi-square adds up squares, so it cannot be negative."),
+    "distance": Limits(0, LARGEST, "A distance cannot be negative."),
+    "ratio": Limits(0, LARGEST, "A ratio of two positive values cannot be negative."),
+    "margin": Limits(0, LARGEST, "A margin cannot be negative."),
     "f": Limits(0, LARGEST, "F is a ratio of mean squares, so it cannot be negative."),
 }
 # By the name of a quantity, of a template's answer, or of the function or attribute that gives a
@@ -39,7 +43,11 @@ MEASURES = {
         "leverage": "leverage",
         "count": "len count",
         "squares": "sse ssr sst ess centered_tss",
-        "spread": "s se_slope std var sem",
+        "spread": "s se_slope std var sem sd residual_sd se se_mean se_new variance",
+        "chi-square": "chi_square",
+        "distance": "cooks_distance",
+        "ratio": "relative_risk odds_ratio",
+        "margin": "margin",
         "f": "f fvalue",
     }.items()
     for name in names.split()

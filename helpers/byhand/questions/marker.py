@@ -1,6 +1,7 @@
 """Mark an answer against a key. Lessons, homework and pages all take their verdicts from here."""
 
 import math
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -38,6 +39,7 @@ Status = Literal["right", "nearly", "wrong", "blank"]
 
 ALSO = " Another slip gives the same value. "
 PERHAPS = "One slip that gives this value, though it may not be yours: "
+CLOSE_TO = "One mistake that gives about this value, though it may not be yours: "
 UNEXPLAINED = ("unrecognised", "close", "impossible", "width")  # a slip can improve on these
 NOISE = ("vanished", "exploded")
 CLOSE = 0.01
@@ -58,6 +60,17 @@ class Verdict(NamedTuple):
 class Rule(NamedTuple):
     ranges: Ranges
     verdict: Verdict
+
+
+class SlipMatch(NamedTuple):
+    """A slip's value, with the verdicts on a close match and on a loose one."""
+
+    ends: Values
+    margin: float  # relative, for a close match
+    sure: int  # the fewest digits that a rounding needs, to be a close match
+    verdict: Verdict
+    fair: int  # and to be a loose one
+    suggestion: Verdict
 
 
 RIGHT = Verdict("right", "right")
@@ -136,13 +149,16 @@ def rules(key: Key) -> Iterator[list[Rule]]:
     ]
     if key.within or not is_whole:
         yield [Rule(near(right, within=key.within), RIGHT) for right in rights]
-    yield [Rule(near(wrong.value, within=2 * key.within), _named(wrong)) for wrong in apart]
+    luck = 0 if key.allows_rounding else 2 * key.within
+    yield [Rule(near(wrong.value, within=luck), _named(wrong)) for wrong in apart]
     if not is_whole:
         yield from _near_misses(key.right)
     named, suggested = _slip_rules(key)
     yield named
     if not is_whole:
         yield [Rule(near(key.right, CLOSE), WITHIN_ONE_PERCENT)]
+    if key.allows_rounding:
+        yield from ([_after_rounding(key, wrong)] for wrong in apart)
     yield from ([rule] for rule in suggested)
     yield list(_impossible_rules(key))
     if len(ends := as_values(key.right)) == 2:
@@ -180,35 +196,52 @@ def _near_misses(right: Any) -> Iterator[list[Rule]]:
         ]
 
 
-def _slip_rules(key: Key) -> tuple[list[Rule], list[Rule]]:
-    """List the rules that name a derived slip, and those that only suggest one, likeliest first.
+def slip_matches(key: Key) -> Iterator[SlipMatch]:
+    """Yield each value that derived slips lead to, likeliest first, and what it takes to match it.
 
-    A slip is named only for an answer with too many digits to match it by chance.
+    A slip is named only for an answer with too many digits to match any of them by chance. To be
+    suggested, it need only stand out from those that are likelier.
     """
     by_value: dict[Values, list[Mistake]] = {}
     for mistake, value in key.slips:
         by_value.setdefault(as_values(value), []).append(mistake)
     crowd, limits = sorted(ends[0] for ends in by_value), _limits(key)
-    named, exact, loose = [], [], []
+    likelier: list[float] = []
     for ends, mistakes in by_value.items():
-        sure, fair = (telling_digits(ends, crowd, risk) for risk in (SURE, FAIR))
+        insort(likelier, ends[0])
+        sure, fair = telling_digits(ends, crowd, SURE), telling_digits(ends, likelier, FAIR)
         is_impossible = limits and not limits.low <= ends[0] <= ends[-1] <= limits.high
         opening = f"{limits.message} " if limits and is_impossible else ""
         verdict, suggestion = _slip_verdict(mistakes, opening), _suggested(mistakes, opening)
+        if _is_commonplace(key, ends, sure - 1):
+            verdict = suggestion
         # Wrong answers crowd round the right one, so there the match must be closer.
-        is_close = is_near(ends, key.right, CLOSE)
+        margin = 0 if is_near(ends, key.right, CLOSE) else SIX_DIGITS
+        yield SlipMatch(ends, margin, sure, verdict, fair, suggestion)
+
+
+def _slip_rules(key: Key) -> tuple[list[Rule], list[Rule]]:
+    """List the rules that name a derived slip, and those that only suggest one, likeliest first."""
+    named: list[Rule] = []
+    exact: list[Rule] = []
+    loose = []
+    for ends, margin, sure, verdict, fair, suggestion in slip_matches(key):
         if len(ends) == 2:
             # Two ends seldom match by chance, and a page's table grows with each range.
-            ranges = near(ends, SAME) if is_close else within_rounding(ends, max(sure, 3))
+            ranges = within_rounding(ends, max(sure, 3)) if margin else near(ends, SAME)
         else:
-            ranges = near_or_rounded(ends, 0 if is_close else SIX_DIGITS, sure)
+            ranges = near_or_rounded(ends, margin, sure)
             # Working from printed values leaves an answer only near a slip's.
             loose.append(Rule(near_or_rounded(ends, NEAR, fair), suggestion))
-        if _is_commonplace(key, ends, sure - 1) or verdict.code != "slip":
-            exact.append(Rule(ranges, suggestion))
-        else:
-            named.append(Rule(ranges, verdict))
+        (named if verdict.code == "slip" else exact).append(Rule(ranges, verdict))
     return named, exact + loose
+
+
+def _after_rounding(key: Key, wrong: Wrong) -> Rule:
+    """Suggest a known mistake for any value that rounded steps could have made of its own."""
+    share = min(abs(wrong.value / key.right), 1)
+    verdict = Verdict("wrong", "possible", CLOSE_TO + wrong.mistake.explanation)
+    return Rule(near(wrong.value, within=2 * key.within * share), verdict)
 
 
 def _is_commonplace(key: Key, ends: Values, digits: int) -> bool:

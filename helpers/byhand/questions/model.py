@@ -74,6 +74,7 @@ class Key:
     # Derived from the solution's code. For a function, each value lists the result of every call.
     slips: list[Wrong] = field(default_factory=list)
     measure: str = ""  # names the answer's limits, if its quantity does not
+    allows_rounding: bool = False  # whether `within` is for rounded steps, and not for luck
     case: Any = field(default=None, repr=False, compare=False)  # a quantity's data; not stored
 
     def to_json(self) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """Turn a key into a table of verdicts, so that a page can mark an answer by looking it up.
 
-Every verdict comes from the marker. static/answers.js reads the table, and knows no marking rule.
+Every verdict comes from the marker. static/answers.js reads the table, and then a number's slips.
 """
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -13,25 +14,30 @@ from byhand.questions import marker
 from byhand.questions.limits import LARGEST
 from byhand.questions.marker import Rule, Verdict
 from byhand.questions.model import Key
+from byhand.questions.ranges import MOST_DIGITS, NEAR, SAME
 
 DIGITS = 10  # of an answer that a page reads; this keeps the table's numbers short
 NO_PRINTING = "Check each step of your working, and its brackets."
 SENTENCE_END = re.compile(r"(?<=[.?:] )|(?<=<br>)")
 
 
-def page_key(key: Key) -> dict[str, Any]:
+def page_key(key: Key, verdicts: "Verdicts | None" = None) -> dict[str, Any]:
     """Convert a key of any kind but a function to the data that `byhandAnswers` marks by.
 
     | parts     | one for each blank, or else just one: its `kind`, and its `table` of verdicts |
     | verdicts  | each is [status, code, its message's sentences, its mistakes' names]          |
     | texts     | the sentences, as HTML, and the names; verdicts refer to them by position     |
     | right     | the verdict when every part is right                                          |
+
+    Keys that are made with the same `verdicts` can all use the last one's verdicts and texts.
     """
-    verdicts = _Verdicts()
+    verdicts = verdicts or Verdicts()
     parts = []
     for number, part in enumerate(key.parts or [key], start=1):
         verdicts.prefix = f"Blank {number}: " if key.parts else ""
-        tabulate = {"choice": _choices, "select_all": _ticks}.get(part.kind, _ranges)
+        tabulate = {"choice": _choices, "select_all": _ticks, "number": _number}.get(
+            part.kind, _ranges
+        )
         parts.append(tabulate(part, verdicts))
     verdicts.prefix = ""
     right = verdicts.add(marker.RIGHT._replace(message=key.because))
@@ -44,7 +50,7 @@ def page_key(key: Key) -> dict[str, Any]:
     }
 
 
-class _Verdicts:
+class Verdicts:
     """The distinct verdicts of one key. Most sentences are shared, so each is stored once."""
 
     def __init__(self) -> None:
@@ -63,7 +69,7 @@ class _Verdicts:
         return tuple(self.texts.setdefault(text, len(self.texts)) for text in texts)
 
 
-def _choices(key: Key, verdicts: _Verdicts) -> dict[str, Any]:
+def _choices(key: Key, verdicts: Verdicts) -> dict[str, Any]:
     table = [(option, verdicts.add(marker.mark(key, option))) for option in key.options]
     if set(key.options) - {key.right, *key.accept}:
         # A list with several wordings of the right answer would point to it.
@@ -73,7 +79,7 @@ def _choices(key: Key, verdicts: _Verdicts) -> dict[str, Any]:
     return {"kind": "word", "table": table, "other": verdicts.add(marker.mark(key, ""))}
 
 
-def _ticks(key: Key, verdicts: _Verdicts) -> dict[str, Any]:
+def _ticks(key: Key, verdicts: Verdicts) -> dict[str, Any]:
     """Tabulate every combination of options, by its letters run together."""
     sizes = range(1, len(key.options) + 1)
     answers = ("".join(ticked) for size in sizes for ticked in combinations(key.options, size))
@@ -81,7 +87,21 @@ def _ticks(key: Key, verdicts: _Verdicts) -> dict[str, Any]:
     return {"kind": key.kind, "options": key.options, "table": table}
 
 
-def _ranges(key: Key, verdicts: _Verdicts) -> dict[str, Any]:
+def _number(key: Key, verdicts: Verdicts) -> dict[str, Any]:
+    """Tabulate a number's verdicts, and list its slips, whose ranges would take ten times the room.
+
+    The slips are columns of `marker.slip_matches`, for where the table's verdict is `open`.
+    """
+    part = _ranges(replace(key, slips=[]), verdicts)
+    rows = [
+        (value, max(margin, SAME), sure, verdicts.add(verdict), fair, verdicts.add(suggestion))
+        for (value,), margin, sure, verdict, fair, suggestion in marker.slip_matches(key)
+    ]
+    rule = {"open": marker.UNEXPLAINED, "near": NEAR, "most": MOST_DIGITS, "also": marker.ALSO}
+    return part | {"slips": {"columns": list(zip(*rows, strict=True)), **rule}} if rows else part
+
+
+def _ranges(key: Key, verdicts: Verdicts) -> dict[str, Any]:
     """Tabulate a number's verdicts, or an interval's.
 
     A table is [edges, entries], with an entry for below the first edge, for that edge itself, for

@@ -16,8 +16,9 @@
     },
     async version(skill, count) {
       const packed = new Blob([Uint8Array.from(atob(skill.versions), (byte) => byte.charCodeAt(0))]);
-      const versions = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
-      return versions[count % versions.length];
+      const { shared, versions } = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+      const version = versions[count % versions.length];
+      return { ...version, key: { ...version.key, ...shared } };
     },
     moved: (lesson) => history.replaceState(null, "", `#${lesson}`),
   }, topic());

@@ -5,6 +5,7 @@ import contextlib
 import inspect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from types import FunctionType
@@ -41,6 +42,7 @@ ON_TRIALS = "__on_trials__"
 ANOTHER_BLANK = Mistake("wrong blank", "This belongs in another blank. Check their order.")
 
 Tried = tuple[Variant, Any]
+Reword = Callable[[Variant], Mistake | None]
 
 
 def find_slips(code: str, namespace: Mapping[str, Any]) -> list[Wrong]:
@@ -55,18 +57,21 @@ def find_slips(code: str, namespace: Mapping[str, Any]) -> list[Wrong]:
     return [one for one in found if look_up(key, as_values(one.value)).status != "right"]
 
 
-def add_slips(key: Key, code: str, namespace: Mapping[str, Any]) -> None:
+def add_slips(
+    key: Key, code: str, namespace: Mapping[str, Any], reword: Reword | None = None
+) -> None:
     """Add to a key of any kind the slips that it does not explain yet, and its answer's limits.
 
-    The last line of `code` gives the answer that the key was made from.
+    The last line of `code` gives the answer that the key was made from. For a number or an
+    interval, `reword` may describe each slip in other words, or drop it by returning None.
     """
     if key.kind == "function":
         key.slips = _function_slips(key, code, namespace)
         return
     parts = dict(enumerate(key.parts or [key]))
     parts = {place: part for place, part in parts.items() if part.kind in ("number", "interval")}
-    right, tried, observed = _try_all(code, namespace) if parts else (None, [], None)
-    if observed and not key.parts and not key.quantity:
+    right, tried, observed = _try_all(code, namespace, reword) if parts else (None, [], None)
+    if observed and not (key.parts or key.quantity or key.measure):
         key.measure = measure_of(observed.script, observed.positions[-1], observed.values)
     of_the_pen = {variant.mistake for variant, _ in tried if variant.is_of_the_pen}
     for place, part in parts.items():
@@ -75,7 +80,7 @@ def add_slips(key: Key, code: str, namespace: Mapping[str, Any]) -> None:
         # Code that has changed its own inputs gives another answer when it is run again.
         is_sound = own is not None and look_up(part, as_values(own)).status == "right"
         found = slips_among(values, own) if is_sound else []
-        others = other_slips([part], observed.lengths if observed else ())
+        others = other_slips([part], observed.lengths if observed else (), reword)
         found = with_fallbacks(found, [Wrong(mistake, value) for mistake, (value,) in others])
         neighbours = (
             read_value(other.right) for other in parts.values() if other.kind == part.kind
@@ -121,7 +126,9 @@ def slips_among(
     return [Wrong(one.mistake, value) for value, rivals in by_value.values() for one in rivals]
 
 
-def other_slips(keys: Sequence[Key], lengths: Iterable[int] = ()) -> list[Wrong]:
+def other_slips(
+    keys: Sequence[Key], lengths: Iterable[int] = (), reword: Reword | None = None
+) -> list[Wrong]:
     """List the slips in other formulas for a quantity, and then those made on a finished answer.
 
     The keys are versions of one question, and each value is a list with an item for each.
@@ -130,7 +137,7 @@ def other_slips(keys: Sequence[Key], lengths: Iterable[int] = ()) -> list[Wrong]
     rights, found = [read_value(key.right) for key in keys], list[Wrong]()
     cases = [key.case for key in keys if key.case]
     for formula in FORMULAS.get(keys[0].quantity, ()) if len(cases) == len(keys) else ():
-        script, variants = _formula_variants(formula)
+        script, variants = _formula_variants(formula, reword)
         last = len(script.statements) - 1
         runs = [Run(script, _formula_names(formula, case)) for case in cases]
         with quietly():
@@ -150,7 +157,7 @@ def other_slips(keys: Sequence[Key], lengths: Iterable[int] = ()) -> list[Wrong]
 
 
 def _try_all(
-    code: str, namespace: Mapping[str, Any], **helpers: Any
+    code: str, namespace: Mapping[str, Any], reword: Reword | None = None, **helpers: Any
 ) -> tuple[Any, list[Tried], Observed | None]:
     """Run some code and every variant of it, as far as time allows."""
     statements = solution_in(code)
@@ -163,7 +170,14 @@ def _try_all(
         except Exception:  # then nothing can be said about it
             return None, [], None
         observed = Observed(run, script.needs(last))
-        return right, list(try_variants(run, last, variants_of(observed))), observed
+        variants = _reworded(variants_of(observed), reword)
+        return right, list(try_variants(run, last, variants)), observed
+
+
+def _reworded(variants: list[Variant], reword: Reword | None) -> list[Variant]:
+    if not reword:
+        return variants
+    return [replace(one, mistake=mistake) for one in variants if (mistake := reword(one))]
 
 
 def _functions_called(
@@ -188,7 +202,7 @@ def _function_slips(key: Key, code: str, namespace: Mapping[str, Any]) -> list[W
 
     *body, function = ast.parse(code).body
     code = "\n".join([*map(ast.unparse, body), f"{ON_TRIALS}({ast.unparse(function)})"])
-    right, tried, _ = _try_all(code, namespace, **{ON_TRIALS: on_trials})
+    right, tried, _ = _try_all(code, namespace, None, **{ON_TRIALS: on_trials})
     if any(part.kind not in ("number", "interval") for part in key.parts):
         return []
 
@@ -210,13 +224,14 @@ def _function_slips(key: Key, code: str, namespace: Mapping[str, Any]) -> list[W
 
 
 @cache
-def _formula_variants(formula: str) -> tuple[Script, list[Variant]]:
+def _formula_variants(formula: str, reword: Reword | None) -> tuple[Script, list[Variant]]:
     """Rewrite a formula once for all data, having seen its values on some that are made up."""
     x = np.arange(11.0) ** 1.5
     script = Script(solution_in(formula))
     run = Run(script, _formula_names(formula, Case(x, 9.1 + 4.2 * x + 30 * np.sin(x), at=7.0)))
     with quietly():
-        return script, variants_of(Observed(run, range(len(script.statements))), SLIPS_OF_METHOD)
+        variants = variants_of(Observed(run, range(len(script.statements))), SLIPS_OF_METHOD)
+    return script, _reworded(variants, reword)
 
 
 def _formula_names(formula: str, case: Case) -> dict[str, Any]:

@@ -66,10 +66,13 @@ class Variant:
         return {site.position for site in self.changes}
 
     @cached_property
+    def nodes(self) -> dict[ast.AST, ast.AST]:
+        return {s.node: ast.parse(code, mode="eval").body for s, code in self.changes.items()}
+
+    @cached_property
     def edit(self) -> Edit:
-        nodes = {s.node: ast.parse(code, mode="eval").body for s, code in self.changes.items()}
         statements = next(iter(self.changes)).observed.script.statements
-        return {at: Statement(replaced(statements[at].node, nodes)) for at in self.positions}
+        return {at: Statement(replaced(statements[at].node, self.nodes)) for at in self.positions}
 
     def repeats(self, earlier: "Variant") -> bool:
         """Test whether this is only another way to put an earlier slip that has the same value."""

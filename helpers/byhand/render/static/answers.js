@@ -28,13 +28,34 @@ const byhandAnswers = (() => {
     return { status, code, html: texts(sentences).join(""), mistakes: texts(names) };
   }
 
-  function lookUp(key, tables, values) {
+  function lookUp(key, { table: tables, slips }, values) {
     const ends = values.map((value) => Number(value.toPrecision(key.digits))).sort((a, b) => a - b);
-    return verdictAt(key, ends.reduce((table, value) => {
+    const verdict = verdictAt(key, ends.reduce((table, value) => {
       const [edges, entries] = tables[table];
       const below = edges.filter((edge) => edge < value).length;
       return entries[2 * below + (edges[below] === value)];
     }, tables.length - 1));
+    return slips?.open.includes(verdict.code) ? amongSlips(key, slips, ends[0], verdict) : verdict;
+  }
+
+  // In the marker's order: the slips that are named, then "within 1%", then the first that is suggested.
+  function amongSlips(key, { columns: [values, margins, sure, verdicts, fair, suggestions], near, most, also }, given, otherwise) {
+    function fits(value, margin, fewest) {
+      const room = value ? margin * Math.abs(value) : 1e-9;
+      let isFound = value - room <= given && given <= value + room;
+      for (let digits = fewest; digits <= most; digits++) {
+        isFound ||= [1 - 1e-10, 1 + 1e-10].some((nudge) => Number((value * nudge).toPrecision(digits)) === given);
+      }
+      return isFound;
+    }
+    const close = verdicts.filter((_, at) => fits(values[at], margins[at], sure[at])).map((position) => verdictAt(key, position));
+    const named = close.filter(({ code }) => code === "slip");
+    if (named.length) {
+      return { ...named[0], html: [...new Set(named.map(({ html }) => html))].join(also), mistakes: named.flatMap(({ mistakes }) => mistakes) };
+    }
+    if (otherwise.code === "close") return otherwise;
+    const loose = suggestions.find((_, at) => fits(values[at], near, fair[at]));
+    return close[0] ?? (loose === undefined ? otherwise : verdictAt(key, loose));
   }
 
   const unmarked = (code, html) => ({ status: "blank", code, html, mistakes: [] });
@@ -60,7 +81,7 @@ const byhandAnswers = (() => {
         : "This cannot be read as a number. Give one such as −1.25 or 3e-5, with no units or working.";
       return unmarked("unreadable", prefix + advice);
     }
-    const verdicts = answers.map((values) => ({ ...lookUp(key, part.table, values), values }));
+    const verdicts = answers.map((values) => ({ ...lookUp(key, part, values), values }));
     if (verdicts.length === 1) return verdicts[0];
     // A comma may be a decimal point or mark thousands. Take the reading that the key knows best.
     const best = verdicts.find(({ status }) => status === "right") ?? verdicts.find(({ status }) => status === "nearly")
