@@ -9,6 +9,7 @@ import pytest
 import byhand as bh
 from byhand.lesson import progress
 from byhand.questions import marker
+from byhand.questions.model import Key, Mistake, Wrong
 from byhand.questions.stored import find_exercise
 
 R = 0.826343578350971  # education and income, from R
@@ -187,14 +188,14 @@ def test_a_bootstrap_that_rounds_to_the_t_interval_passes_and_the_t_interval_doe
 def test_a_tolerance_for_rounding_only_suggests_a_mistake_and_shrinks_with_its_value():
     wrong = [Wrong(Mistake("r", "This is r."), 0.8123), Wrong(Mistake("n", "By n."), 83.21)]
     key = Key("number", 104.0, wrong, within=0.6, allows_rounding=True)
-    codes = [mark(key, given).code for given in (83.2, 83.9, 0.812, 0.81, 0.3, 0)]
+    codes = [marker.mark(key, given).code for given in (83.2, 83.9, 0.812, 0.81, 0.3, 0)]
     assert codes == ["mistake", "possible", "mistake", "mistake", "unrecognised", "unrecognised"]
-    assert mark(key, 83.9).message.endswith("By n.")
+    assert marker.mark(key, 83.9).message.endswith("By n.")
 
 
 def test_unlikely_slips_do_not_crowd_out_a_likelier_one():
     likely = Wrong(Mistake("n", "By n."), 1.3812)
     unlikely = [Wrong(Mistake("pen", "A typing slip."), 1.2617 + 0.021 * k) for k in range(12)]
     key = Key("number", 2.0377, slips=[likely, *unlikely])
-    assert mark(key, 1.38).message.endswith("may not be yours: By n.")
-    assert mark(key, 1.49).code == "unrecognised"
+    assert marker.mark(key, 1.38).message.endswith("may not be yours: By n.")
+    assert marker.mark(key, 1.49).code == "unrecognised"

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 from byhand import locations
+from byhand.bank.notebooks import templates
+from byhand.bank.versions import take
 from byhand.lesson.checking import HEADLINES
 from byhand.questions import marker
 from byhand.questions.keys import make_key
@@ -89,6 +91,16 @@ def test_the_page_and_the_marker_agree_on_every_exercise(page, lesson):
         typed, expected = zip(*cases, strict=True)
         assert {"right", "wrong"} <= {status for status, *_ in expected}, name
         assert page.evaluate(MARK_ALL, [lookup.page_key(key), typed]) == list(expected), name
+
+
+def test_the_page_and_the_marker_agree_on_the_banks_numbers(page):
+    rng = random.Random(15)
+    for source in (one for one in templates() if one.kind == "number"):
+        (version,) = take(source, 1, "practice", 1)
+        version.add_slips(every=True)
+        typed, verdicts = zip(*answers_to(version.key, rng, slips=5), strict=True)
+        found = page.evaluate(MARK_ALL, [lookup.page_key(version.key), typed])
+        assert found == list(map(as_on_a_page, verdicts)), source.name
 
 
 def test_numbers_are_read_as_people_type_them(page):

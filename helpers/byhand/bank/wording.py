@@ -29,7 +29,9 @@ OPENINGS = {
     "root over too little": "A square root covers too little",
     "halved, not rooted": "A value is halved where its square root is needed",
     "square for root": "A value is squared where its square root is needed",
-    "not squared": "A value is not squared",
+    **dict.fromkeys(
+        ("not squared", "absolute value for square", "root for square"), "A value is not squared"
+    ),
     "squared too early": "Two terms are squared separately",
     "summed, then squared": "The adding is done before the squaring",
     "summed, then multiplied": "The adding is done before the multiplying",
@@ -98,7 +100,7 @@ def reword_slip(variant: Variant) -> Mistake | None:
 
 
 def _is_bookkeeping(name: str, site: Site, code: str) -> bool:
-    """Test for a slip in what only a program has: an `if`'s test, or a column of trues and falses."""
+    """Test for a slip in what only a program has: an `if`'s test, or trues and falses."""
     if any(one.node is getattr(one.above, "test", None) for one in (site, *site.ancestors())):
         return True
     if name in ("wrong variable", "stopped early"):
@@ -114,7 +116,7 @@ def _naming_a_value(variant: Variant) -> str:
         which = "Values were" if others else f"One value{_aside(ast.unparse(rounded))} was"
         return f"{which} rounded too soon. Keep at least four significant digits as you work."
     if site.is_answer and name == "stopped early":
-        return f"This is one of the values on the way{_aside(code)}. There is more to do."
+        return f"This is a value on the way to the answer{_aside(code)}. There is more to do."
     if site.is_answer and name == "wrong variable":
         return f"This is another quantity{_aside(code)}, and not the one that is asked for."
     return ""

@@ -153,12 +153,12 @@ def rules(key: Key) -> Iterator[list[Rule]]:
     yield [Rule(near(wrong.value, within=luck), _named(wrong)) for wrong in apart]
     if not is_whole:
         yield from _near_misses(key.right)
+    if key.allows_rounding:
+        yield from ([_after_rounding(key, wrong)] for wrong in apart)
     named, suggested = _slip_rules(key)
     yield named
     if not is_whole:
         yield [Rule(near(key.right, CLOSE), WITHIN_ONE_PERCENT)]
-    if key.allows_rounding:
-        yield from ([_after_rounding(key, wrong)] for wrong in apart)
     yield from ([rule] for rule in suggested)
     yield list(_impossible_rules(key))
     if len(ends := as_values(key.right)) == 2:

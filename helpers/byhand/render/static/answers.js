@@ -28,18 +28,18 @@ const byhandAnswers = (() => {
     return { status, code, html: texts(sentences).join(""), mistakes: texts(names) };
   }
 
-  function lookUp(key, { table: tables, slips }, values) {
+  function lookUp(key, { table: tables, slips }, values, prefix) {
     const ends = values.map((value) => Number(value.toPrecision(key.digits))).sort((a, b) => a - b);
     const verdict = verdictAt(key, ends.reduce((table, value) => {
       const [edges, entries] = tables[table];
       const below = edges.filter((edge) => edge < value).length;
       return entries[2 * below + (edges[below] === value)];
     }, tables.length - 1));
-    return slips?.open.includes(verdict.code) ? amongSlips(key, slips, ends[0], verdict) : verdict;
+    return slips?.open.includes(verdict.code) ? amongSlips(key, slips, ends[0], verdict, prefix) : verdict;
   }
 
   // In the marker's order: the slips that are named, then "within 1%", then the first that is suggested.
-  function amongSlips(key, { columns: [values, margins, sure, verdicts, fair, suggestions], near, most, also }, given, otherwise) {
+  function amongSlips(key, { columns: [values, margins, sure, verdicts, fair, suggestions], near, most, also }, given, otherwise, prefix) {
     function fits(value, margin, fewest) {
       const room = value ? margin * Math.abs(value) : 1e-9;
       let isFound = value - room <= given && given <= value + room;
@@ -51,7 +51,8 @@ const byhandAnswers = (() => {
     const close = verdicts.filter((_, at) => fits(values[at], margins[at], sure[at])).map((position) => verdictAt(key, position));
     const named = close.filter(({ code }) => code === "slip");
     if (named.length) {
-      return { ...named[0], html: [...new Set(named.map(({ html }) => html))].join(also), mistakes: named.flatMap(({ mistakes }) => mistakes) };
+      const messages = new Set(named.map(({ html }) => html.slice(prefix.length)));
+      return { ...named[0], html: prefix + [...messages].join(also), mistakes: named.flatMap(({ mistakes }) => mistakes) };
     }
     if (otherwise.code === "close") return otherwise;
     const loose = suggestions.find((_, at) => fits(values[at], near, fair[at]));
@@ -81,7 +82,7 @@ const byhandAnswers = (() => {
         : "This cannot be read as a number. Give one such as −1.25 or 3e-5, with no units or working.";
       return unmarked("unreadable", prefix + advice);
     }
-    const verdicts = answers.map((values) => ({ ...lookUp(key, part, values), values }));
+    const verdicts = answers.map((values) => ({ ...lookUp(key, part, values, prefix), values }));
     if (verdicts.length === 1) return verdicts[0];
     // A comma may be a decimal point or mark thousands. Take the reading that the key knows best.
     const best = verdicts.find(({ status }) => status === "right") ?? verdicts.find(({ status }) => status === "nearly")
