@@ -125,3 +125,10 @@ def test_no_explanation_in_practice_shows_code(source):
     version.add_slips(every=True)
     for mistake, _ in version.key.slips:
         assert not re.search(r"[`_]|Python|\*\*|np\.|True|False", mistake.explanation)
+
+
+def test_a_second_correlation_is_not_called_r_squared():
+    alone = practice_key("1 - r2", 0.63, r2=0.37)
+    beside = practice_key("r1 - r2", 0.44, r1=0.81, r2=0.37)
+    assert "1 + R² in place of 1 − R²" in mark(alone, 1.37).message
+    assert "r₁ + r₂ in place of r₁ − r₂" in mark(beside, 1.18).message

@@ -63,15 +63,26 @@ class _Written(NamedTuple):
         return self.text if self.binding >= binding else f"({self.text})"
 
 
-def on_paper(node: ast.expr, site: Site | None = None) -> str:
-    """Write an expression. At a site, a step with no usual name is written out in full."""
-    return _written(node, site).text
+class _Place(NamedTuple):
+    site: Site
+    in_full: bool
 
 
-def in_words(name: str) -> str:
+def on_paper(node: ast.expr, site: Site, *, in_full: bool) -> str:
+    """Write an expression at a site. `in_full` writes out each step that has no usual name."""
+    return _written(node, _Place(site, in_full)).text
+
+
+def usual_name(name: str, site: Site) -> str:
+    """Find a variable's usual symbol, or else return "". Beside `r1`, `r2` is no R²."""
+    is_second = name.endswith("2") and f"{name[:-1]}1" in site.names
+    return "" if is_second else USUAL_NAMES.get(name, "")
+
+
+def in_words(name: str, site: Site) -> str:
     """Write a variable's name as its usual symbol, or else as the words that it is made of."""
-    if name in USUAL_NAMES:
-        return USUAL_NAMES[name]
+    if usual := usual_name(name, site):
+        return usual
     words = []
     for part in name.split("_"):
         if not (found := WORD.fullmatch(part)):
@@ -83,56 +94,55 @@ def in_words(name: str) -> str:
     return " ".join(words)
 
 
-def _written(node: ast.expr, site: Site | None) -> _Written:
+def _written(node: ast.expr, place: _Place) -> _Written:
     match node:
         case ast.Constant(value=int(number) | float(number)):
             return _Written(f"{number:g}".replace("-", "−"), SYMBOL)
-        case ast.Name(id=name) if (
-            site and name not in USUAL_NAMES and len(name) > 1 and site.definition_of(node)
-        ):
-            return _written(site.definition_of(node) or node, site)
         case ast.Name(id=name) | ast.Attribute(value=ast.Name(id="fit"), attr=name):
-            words = in_words(name)
+            is_known = usual_name(name, place.site) or len(name) == 1
+            if place.in_full and not is_known and (step := place.site.definition_of(node)):
+                return _written(step, place)
+            words = in_words(name, place.site)
             return _Written(words, PHRASE if " " in words else SYMBOL)
         case ast.UnaryOp(op=ast.USub(), operand=operand):
-            return _Written(f"−{_written(operand, site).held(PHRASE)}", SUM)
+            return _Written(f"−{_written(operand, place).held(PHRASE)}", SUM)
         case ast.BinOp():
-            return _operation(node, site)
+            return _operation(node, place)
         case ast.Call(keywords=[]):
-            return _call(node, site)
+            return _call(node, place)
     raise UnwritableError
 
 
-def _operation(node: ast.BinOp, site: Site | None) -> _Written:
-    first = _written(node.left, site)
+def _operation(node: ast.BinOp, place: _Place) -> _Written:
+    first = _written(node.left, place)
     match node:
         case ast.BinOp(left=ast.Constant(value=float(1.0)), op=ast.Mult()):  # only makes a float
-            return _written(node.right, site)
+            return _written(node.right, place)
         case ast.BinOp(op=ast.Sub(), right=ast.Constant(value=0)):
             return first
         case ast.BinOp(op=ast.Sub(), right=ast.UnaryOp(ast.USub(), ast.Constant() as number)):
-            return _operation(ast.BinOp(node.left, ast.Add(), number), site)
+            return _operation(ast.BinOp(node.left, ast.Add(), number), place)
         case ast.BinOp(op=ast.Pow(), right=ast.Constant(value=0.5)):
             return _Written(f"√({first.text})", PHRASE)
         case ast.BinOp(op=ast.Pow(), right=ast.Constant(value=int(power))) if power in POWERS:
             return _Written(first.held(SYMBOL) + POWERS[power], PHRASE)
         case ast.BinOp(op=ast.Pow()):
-            power_of = _written(node.right, site).held(SYMBOL)
+            power_of = _written(node.right, place).held(SYMBOL)
             return _Written(f"{first.held(SYMBOL)} to the power {power_of}", SUM)
     if type(node.op) not in SIGNS:
         raise UnwritableError
     sign, binding = SIGNS[type(node.op)]
-    second = _written(node.right, site)
+    second = _written(node.right, place)
     return _Written(f"{first.held(binding)} {sign} {second.held(binding + 1)}", binding)
 
 
-def _call(node: ast.Call, site: Site | None) -> _Written:
+def _call(node: ast.Call, place: _Place) -> _Written:
     name = called_in(node)
     match node:
         case ast.Call(func=ast.Attribute(attr="cov"), args=[_]):
             return _Written("covariance", SYMBOL)
         case ast.Call(args=[subject]) | ast.Call(func=ast.Attribute(value=subject), args=[]):
-            inside = _written(subject, site)
+            inside = _written(subject, place)
         case _:
             raise UnwritableError
     if name == "len":

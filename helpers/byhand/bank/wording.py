@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from byhand.bank.notation import USUAL_NAMES, UnwritableError, in_words, on_paper
+from byhand.bank.notation import UnwritableError, in_words, on_paper, usual_name
 from byhand.questions.catalogue import CATALOGUE
 from byhand.questions.model import ROUNDED, Key, Mistake, Wrong
 from byhand.questions.script import replaced
@@ -96,7 +96,9 @@ def reword_slip(variant: Variant) -> Mistake | None:
             return Mistake(name, f"{opening}: {quoted}.")
     if CODE_NAME.match(variant.mistake.explanation):  # a symbol cannot take a capital letter
         return Mistake(name, f"{opening}.") if opening else None
-    return _without_code(Mistake(name, CODE_NAME.sub(_in_words, variant.mistake.explanation)))
+    site = next(iter(variant.changes))
+    said = CODE_NAME.sub(lambda found: _in_words(found[1], site), variant.mistake.explanation)
+    return _without_code(Mistake(name, said))
 
 
 def _is_bookkeeping(name: str, site: Site, code: str) -> bool:
@@ -113,17 +115,17 @@ def _naming_a_value(variant: Variant) -> str:
     name, ((site, code), *others) = variant.mistake.name, variant.changes.items()
     if name == ROUNDED:
         rounded = site.above.targets[0] if isinstance(site.above, ast.Assign) else site.node
-        which = "Values were" if others else f"One value{_aside(ast.unparse(rounded))} was"
+        which = "Values were" if others else f"One value{_aside(ast.unparse(rounded), site)} was"
         return f"{which} rounded too soon. Keep at least four significant digits as you work."
     if site.is_answer and name == "stopped early":
-        return f"This is a value on the way to the answer{_aside(code)}. There is more to do."
+        return f"This is a value on the way to the answer{_aside(code, site)}. There is more to do."
     if site.is_answer and name == "wrong variable":
-        return f"This is another quantity{_aside(code)}, and not the one that is asked for."
+        return f"This is another quantity{_aside(code, site)}, and not the one that is asked for."
     return ""
 
 
-def _aside(variable: str) -> str:
-    return f" ({USUAL_NAMES[variable]})" if variable in USUAL_NAMES else ""
+def _aside(variable: str, site: Site) -> str:
+    return f" ({usual})" if (usual := usual_name(variable, site)) else ""
 
 
 def _quotations(variant: Variant) -> Iterator[str]:
@@ -137,18 +139,18 @@ def _quotations(variant: Variant) -> Iterator[str]:
                 is_lone = isinstance(needed, ast.Name | ast.Constant)
                 if in_context and is_lone and isinstance(site.above, ast.BinOp | ast.Call):
                     needed = site.above
-                place = site if in_full else None
-                steps[on_paper(replaced(needed, variant.nodes), place)] = on_paper(needed, place)
+                done = on_paper(replaced(needed, variant.nodes), site, in_full=in_full)
+                steps[done] = on_paper(needed, site, in_full=in_full)
             if all(done != needed for done, needed in steps.items()):
                 yield ", and ".join(f"{done} in place of {right}" for done, right in steps.items())
 
 
-def _in_words(found: re.Match[str]) -> str:
+def _in_words(name: str, site: Site) -> str:
     try:
-        words = in_words(found[1])
+        words = in_words(name, site)
     except UnwritableError:
         return "one quantity"
-    return f"the {words.removesuffix('s')}s" if found[1].endswith("s") and len(words) > 3 else words
+    return f"the {words.removesuffix('s')}s" if name.endswith("s") and len(words) > 3 else words
 
 
 @cache

@@ -81,7 +81,7 @@ OF_A_PROBABILITY: tuple[tuple[Mistake, Callable[[float, int], float]], ...] = (
         lambda right, n: 2 * right,
     ),
     (
-        Mistake("one tail", "This counts one tail. The other counts too."),
+        Mistake("one tail", "This is half the area that is needed. How many tails count here?"),
         lambda right, n: right / 2,
     ),
 )
