@@ -134,13 +134,16 @@ def test_mistakes_persist_or_fade_in_the_order_of_the_weeks(term):
     assert backwards.mistakes[ADDED] == "persists"
 
 
-def test_week_2_comes_before_week_10_in_a_shell_that_passes_over_punctuation(term):
-    for room in (term.week2, term.week3, term.week10):
+@pytest.mark.parametrize("wildcard", [(10, 1, 3), (1, 10, 3)])
+@pytest.mark.parametrize("joint", "-_")
+def test_week_10_comes_last_however_a_shell_sorts_punctuation(term, wildcard, joint):
+    folders = {}
+    for number, room in ((1, term.week2), (3, term.week3), (10, term.week10)):
         hand_in(room, logins=[ANN])
-    first = term.week2.folder.rename(term.folder / "week1-plots")
-    (stray := term.folder / "week1-grades.csv").write_text("")
-    made = term.run(term.week10.folder, stray, first, term.week3.folder)
-    assert made.weeks == ["week1-plots", "week3", "week10"]
+        folders[number] = room.folder.rename(term.folder / f"week{number}{joint}hw")
+    (stray := term.folder / "week1.zip").write_text("")
+    made = term.run(*map(folders.get, wildcard), stray)
+    assert made.weeks == [folders[number].name for number in (1, 3, 10)]
 
 
 def test_the_section_to_reteach_is_where_the_mistake_was_commonest(term):

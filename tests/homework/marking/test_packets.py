@@ -112,6 +112,12 @@ def test_splitting_again_replaces_no_packet(room):
     assert (second.answers, second.dealt_before, first.path.read_bytes()) == (4, 3, before)
 
 
+def test_with_only_a_choice_of_marks_left_splitting_says_where_to_make_it(room):
+    give(room, *(edit(note, typed=3) for note in (1, 2, 3)), edit(1, typed=1))
+    with pytest.raises(ByhandError, match="still pending need your choice"):
+        split(room)
+
+
 def test_a_file_taken_in_twice_or_out_of_order_changes_nothing(room):
     (packet,) = split(room)
     old = send_back(room, packet, {1: 1, 2: 2})

@@ -31,7 +31,10 @@ def write_packets(graded: Graded, markers: int) -> list[Packet]:
         cards = page.group_answers(graded, page.hand_marked(graded.assignment))
         waiting = [card for card in cards if card.is_unmarked(marks)]
         if not waiting:
-            raise ByhandError(f"No answer in {graded.folder} is unmarked, so there is no packet.")
+            raise ByhandError(
+                f"No answer in {graded.folder} awaits a first mark, so there is no packet. Any "
+                "that are still pending need your choice of marks, in byhand mark."
+            )
         shares = [waiting[start::markers] for start in range(min(markers, len(waiting)))]
         packets = [_write_packet(graded, marks, register, share) for share in shares]
         for name in {card.question.name for card in waiting}:

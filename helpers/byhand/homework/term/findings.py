@@ -29,7 +29,7 @@ class Rate(NamedTuple):
 
 @dataclass
 class Trend:
-    example: Made  # from the question where it was commonest in the term
+    example: Made  # from the homework, and then the question, where it was commonest
     rates: dict[Week, Rate]
     practice: Practice | None
 
@@ -173,10 +173,9 @@ def trends(weeks: Sequence[Week], everyone: Sequence[Follower], adviser: Adviser
             questions = {case.outcome.question.name for _, case in seen}
             if chances := _answered(week, {*questions, *week.known_mistakes.get(name, ())}):
                 rates[week] = Rate({place for place, _ in seen}, chances)
-        by_question = defaultdict(list)
-        for _, case in (pair for week in weeks for pair in by_week.get(week, [])):
-            by_question[case.homework, case.outcome.question.name].append(case)
-        example = max(by_question.values(), key=len)[0]
+        peak = [case for _, case in max(by_week.values(), key=len)]
+        asked = Counter(case.outcome.question.name for case in peak)
+        example = max(peak, key=lambda case: asked[case.outcome.question.name])
         found.append(Trend(example, rates, adviser.practice(example.outcome.question.see, [name])))
     return sorted(found, key=lambda trend: -len(trend.students))
 

@@ -1,5 +1,6 @@
 """Read a term's assignment folders, and recognise each student from one to the next."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -81,8 +82,9 @@ def read_weeks(folders: Sequence[Path], notes: list[str]) -> list[Week]:
 def _in_order(folders: list[Path]) -> list[Path]:
     """Keep the order that was typed, but put week2 before week10 where a shell has sorted them."""
     names = list(map(str, folders))
-    # Most shells sort by the user's language, which passes over punctuation.
-    is_sorted = any(names == sorted(names, key=key) for key in (str, str.casefold, sheets.heading))
+    # A shell sorts by the user's language, which may put punctuation first, or pass over it.
+    keys = (str, str.casefold, lambda name: re.sub(r"[\W_]", " ", name.casefold()), sheets.heading)
+    is_sorted = any(names == sorted(names, key=key) for key in keys)
     return sorted(folders, key=lambda folder: natural_key(str(folder))) if is_sorted else folders
 
 
