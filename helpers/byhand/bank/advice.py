@@ -1,13 +1,14 @@
 """Find the template that gives practice on a mistake."""
 
 import itertools
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from byhand.bank.notebooks import Source, taught_templates
 from byhand.bank.versions import versions
 from byhand.errors import ByhandError
-from byhand.questions.model import lesson_in
+from byhand.questions.catalogue import CATALOGUE
+from byhand.questions.model import BROAD, Mistake, lesson_in
 from byhand.questions.stored import METADATA
 
 EXAMPLES = 20  # of a template, among which to look for its mistakes
@@ -37,17 +38,31 @@ class Adviser:
         """Choose for a question taught at `see`, from no later lesson than that.
 
         Best is a template of the same lesson that catches the same mistake. A misconception may
-        also be caught in an earlier lesson. Failing those, the same section or lesson will do.
+        also be caught in an earlier lesson, and so may a known mistake in one of its quantities,
+        such as r. Failing those, the same section or lesson will do.
         """
         lesson = lesson_in(see)
         own = [source for source in self.sources if source.lesson == lesson]
         own.sort(key=lambda source: source.see != see)
         earlier = (s for s in reversed(self.sources) if s.lesson < lesson and s.kind == "choice")
-        candidates = itertools.chain(own, earlier) if mistake_ids else ()
+        calculations = self._calculations(lesson, mistake_ids)
+        candidates = itertools.chain(own, calculations, earlier) if mistake_ids else ()
         catching = (source for source in candidates if _mistakes(source).intersection(mistake_ids))
         if best := next(itertools.chain(catching, (s for s in own if s.see == see)), None):
             return Practice(best.lesson, best.title or best.name, best.name)
         return self.whole_lesson(lesson)
+
+    def _calculations(self, lesson: int, mistake_ids: Collection[str]) -> Iterator[Source]:
+        """Yield earlier lessons' calculations, if only their quantities have these mistakes."""
+        taught_in = {
+            quantity.lesson
+            for quantity in CATALOGUE.values()
+            for known in quantity.mistakes
+            if known.name not in BROAD and Mistake(known.name, "").id in mistake_ids
+        }
+        for source in self.sources if lesson not in taught_in else ():
+            if source.lesson in taught_in and source.lesson < lesson and source.kind == "number":
+                yield source
 
     def whole_lesson(self, lesson: int) -> Practice | None:
         return Practice(lesson) if any(one.lesson == lesson for one in self.sources) else None
