@@ -1,6 +1,8 @@
 """The pools that the bank's notebooks store, which `byhand refresh` brings up to date."""
 
+import re
 from dataclasses import replace
+from html import unescape
 
 import pytest
 
@@ -39,3 +41,12 @@ def test_a_broken_template_is_left_out_of_the_page_with_a_warning(monkeypatch):
     assert (sound.name in html, broken.name in html) == (True, False)
     assert len(warnings) == 1
     assert broken.name in warnings[0]
+
+
+def test_the_page_names_lessons_by_their_titles():
+    sources = dict.fromkeys(templates([2, 7]), "")
+    html = page.practice_page(sources, "render/templates/page.html", course="")
+    assert re.findall(r"<option[^>]*>(.*?)<", unescape(html)) == [
+        "2. Pearson's correlation",
+        "7. The coefficient of determination",
+    ]

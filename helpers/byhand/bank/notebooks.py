@@ -17,6 +17,8 @@ from byhand.questions.model import section_reference
 from byhand.questions.stored import FOR_THE_KEY, HEADING, METADATA, SECTION, lesson_number
 
 CALLS = ("q.number", "q.choice")
+# Found without parsing, which would be most of the time that it takes to list the bank.
+ASKS = re.compile(r"^[^#\n]*?\bq\.(number|choice)\s*\(", re.MULTILINE)
 NAME = re.compile(r"""^q = Template\(\s*["']([\w-]+)""", re.MULTILINE)
 
 
@@ -57,16 +59,16 @@ class Source:
 
     @cached_property
     def name(self) -> str:
-        if not (found := NAME.search(self.draws)) or len(answer_calls(self.answer, CALLS)) != 1:
+        if not (found := NAME.search(self.draws)) or len(ASKS.findall(self.answer)) != 1:
             raise ByhandError(
                 f"{self.path.name}, “{self.title}”: a template needs a cell with "
                 'q = Template("name"), and then a cell with one call of q.number or q.choice.'
             )
         return found[1]
 
-    @property
+    @cached_property
     def kind(self) -> str:
-        return ast.unparse(answer_calls(self.answer, CALLS)[0].func).removeprefix("q.")
+        return ASKS.findall(self.answer)[0]
 
     @cached_property
     def working(self) -> str:
@@ -119,7 +121,7 @@ def sources_in(notebook: Any, path: Path) -> list[Source]:
             code = plain_python(cell.source)
             if source is None or source.answer:
                 set_up.code.append(code)
-            elif answer_calls(code, CALLS):
+            elif ASKS.search(code):
                 source.answer = code
             else:
                 source.draws += f"{code}\n"

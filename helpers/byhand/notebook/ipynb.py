@@ -9,6 +9,7 @@ from byhand.errors import ByhandError
 from byhand.files import write_file
 
 MOST_BYTES = 100_000_000
+OPENING_SIZE = 50_000  # characters
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -40,6 +41,17 @@ def load(path: Path) -> Any:
     except (ValueError, AttributeError, TypeError):
         raise ByhandError(f"{path} is not a Jupyter notebook, or is damaged.") from None
     return notebook
+
+
+def opening(path: Path) -> str:
+    """Read the text of a notebook's first cell, or "" if it is code, without reading the rest."""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        start = file.read(OPENING_SIZE).partition('"cells"')[2]
+    try:
+        cell = json.JSONDecoder().raw_decode(start, start.index("{"))[0]
+        return "".join(cell["source"]) if cell["cell_type"] == "markdown" else ""
+    except (ValueError, KeyError, TypeError):
+        return ""
 
 
 def markdown_cell(source: str, **metadata: object) -> Node:
