@@ -162,6 +162,20 @@ def test_the_time_is_filled_from_every_lesson_with_both_kinds(minutes):
         assert {source.kind for source in chosen} == {"number", "choice"}
 
 
+@pytest.mark.parametrize(
+    ("lessons", "asked"), [("11-16", {11, 12, 15, 16}), ("11-14", {11, 12}), ("13-15", {15})]
+)
+def test_a_range_passes_over_lessons_with_no_questions_and_says_so(byhand, lessons, asked):
+    assert "left out: 13, 14." in byhand(f"exam {lessons} --versions 1")
+    assert {find_template(name).lesson for name in plan_in("exam")["questions"]} == asked
+
+
+def test_a_final_exam_reaches_every_lesson_that_has_questions():
+    for seed in "abcde":
+        chosen = choosing.balanced(templates(), 90, seed)
+        assert {source.lesson for source in chosen} == {*range(1, 13), 15, 16, 17}
+
+
 def test_an_exam_asks_the_central_calculations_and_tests_understanding_too():
     for seed in "abcde":
         chosen = choosing.balanced(templates(range(1, 12)), 90, seed)
@@ -224,6 +238,8 @@ def test_a_title_stays_text(byhand):
     [
         ("exam", "Name the lessons"),
         ("exam 4-40", "no questions on lesson 40"),
+        ("exam 13-14", "no questions on lesson 13"),
+        ("exam 12,14", "no questions on lesson 14"),
         ("quiz 77", "no questions on lesson 77"),
         ("bank 77", "no questions on lesson 77"),
         ("exam regression", "not a lesson's number"),

@@ -140,7 +140,7 @@ def bank(
     from byhand.bank.notebooks import templates
     from byhand.exams import choosing, making
 
-    sources = templates(choosing.read_lessons(lessons) if lessons else None)
+    sources = templates(choosing.read_lessons(lessons, print) if lessons else None)
     if not sources:
         raise ByhandError("This course has no questions in notebooks/bank.")
     print(making.listing(sources))
@@ -155,7 +155,7 @@ def bank(
 def _read_lessons(lessons: list[str] | None, added: list[str] | None) -> list[int]:
     from byhand.exams.choosing import read_lessons
 
-    numbers = read_lessons(lessons or [])
+    numbers = read_lessons(lessons or [], print)
     if not numbers and not added:
         raise ByhandError("Name the lessons, as in 1-5. `byhand bank` lists their questions.")
     return numbers

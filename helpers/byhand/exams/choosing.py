@@ -3,28 +3,40 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from byhand import locations
 from byhand.bank.notebooks import Source, taught_templates, templates
 from byhand.bank.versions import Version, take, usual_points
 from byhand.errors import ByhandError
+from byhand.questions.stored import lesson_number
 
 MINUTES_A_POINT = 2
 MOST_CALCULATION = 0.6  # as a share of the points, while there are choices left to ask
 
 
-def read_lessons(words: Iterable[str]) -> list[int]:
-    """Read lessons' numbers as they are typed: 4, 1-5, or 2,4,6-7."""
+def read_lessons(words: Iterable[str], note: Callable[[str], object]) -> list[int]:
+    """Read lessons' numbers as they are typed: 4, 1-5, or 2,4,6-7.
+
+    A range passes over the course's lessons that have no questions, and a note names them.
+    """
     lessons: set[int] = set()
-    taught = {source.lesson for source in taught_templates()}
+    passed_over: set[int] = set()
+    taught = set(map(lesson_number, locations.lessons()))
+    unasked = taught - {source.lesson for source in taught_templates()}
     for word in re.sub(r"\s*([-–])\s*", r"\1", " ".join(words)).replace(",", " ").split():
         if not (numbers := locations.lesson_numbers(word, taught)):
             raise ByhandError(
                 f"{word!r} is not a lesson's number. Write 4, or 1-5, or 2,4,6-7. "
                 "To name a question, use --add."
             )
-        lessons.update(numbers)
+        # If nothing is left, as of a single lesson, the bank will refuse it by name.
+        kept = set(numbers) - unasked or set(numbers)
+        lessons |= kept
+        passed_over |= set(numbers) - kept
+    if passed_over:
+        listed = ", ".join(map(str, sorted(passed_over)))
+        note(f"The bank has no questions on these lessons, so they are left out: {listed}.")
     return sorted(lessons)
 
 
