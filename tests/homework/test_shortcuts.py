@@ -11,7 +11,7 @@ from byhand.homework import shortcuts, solving
 from byhand.homework.assign.issuing import SLOW, assign
 from byhand.homework.assign.samples import Pool
 from byhand.homework.master import read_master
-from byhand.homework.shortcuts import columns
+from byhand.homework.shortcuts import cases, columns, tables
 from byhand.homework.shortcuts.distributions import Unimported
 
 MASTERS = sorted(locations.HOMEWORK.glob("hw*.ipynb"))
@@ -21,6 +21,8 @@ x.idxmax(), x.argmax(), x[3]
 x.cov(y), x.corr(y), x.corr(x), x.corr(y[::-1]), x.corr(y, method="spearman")
 x + y, x - 1, 2 * x, np.float64(2) / x, x**2, -x, x + y[2:], x + y.to_numpy(), np.log(x), x.abs()
 x**-1
+1 + x, 1 - x, x * y, 2 / x, x / y, 2**x, x >= y, x <= 2, x < y, x != y, (x > 2) | (y > 3)
+stats.t.cdf(-1, 4), stats.t.ppf(0.9, df=4), stats.norm.sf(1.7), stats.norm.ppf(0.9)
 x.copy(), x.copy(deep=False), table.mean(numeric_only=True).drop("y")
 (x > y).astype(int), (x > y).astype(float)
 x.rank(), x.drop(2), x[y > 3], x[(y > 3) & ~(x == 2)], (x > y).mean(), (x > y).sum()
@@ -30,11 +32,22 @@ x.drop(99)
 table[y > 3], table.head(), table.drop(2), table[["x", "y"]].corr(), table["g"]
 table.query("y > @limit"), table.query("g == 'a'"), table.query("y > @limit and y < 9")
 table.query("y > @unknown")
+table.g == "a", table.g != "a", table.g.shift() != "a", table.g.astype("string").shift() == "a"
+x == "a", table.g == 1, table.g.astype("category") == "b", table.g.astype(object) == "a"
+table.assign(z=x, w=y > 3, y=y / 2), table.assign(z=x[1:]), table.assign(z=x, w=x).drop(2)
+table.rename_axis(columns="c").assign(z=y), table.set_axis([1, 2, 3], axis=1).assign(z=y)
+table.assign(z=x).T, table.assign(z=y)["z"], table.assign(z=y).dtypes, table.assign(z=y).iloc[2]
+np.asarray(table[["x"]]), np.asarray(table[["x"]]).flags.writeable, np.array(table[["x"]] / 2)
+np.array(table[["x"]]).flags.writeable, np.asarray(table[["y", "x"]] / 2, dtype=int)
+stats.chi2_contingency([[3, 9], [8, 2]])[:3], stats.chi2_contingency(pd.crosstab(x, y))[:3]
+stats.chi2_contingency([[3, 9], [8, 2]], correction=False, lambda_="log-likelihood")[:3]
 pd.crosstab(x > 2, y > 3), pd.crosstab(x, y)
 stats.ttest_ind(x, y).pvalue, stats.ttest_ind(x, y, equal_var=False).confidence_interval().low
 stats.t.sf(x[0], df=4), stats.norm.cdf(-1), stats.chi2.sf(3, df=1), stats.t.ppf([0.1, 0.9], 3)[0]
 smf.ols("y ~ x", table).fit().params, smf.ols("y ~ x + g", table).fit().bse
 smf.ols("y ~ outside", table).fit().params
+smf.ols("y ~ x", table).fit().conf_int(), smf.ols("y ~ C(g)", table).fit().pvalues, table.dtypes
+(rng := np.random.default_rng(1)).permuted(np.outer(y, x), axis=1), rng.random()
 smf.ols("y ~ x", table).fit().get_prediction({"x": [2]}).summary_frame()
 (rng := np.random.default_rng(1)).permuted(np.tile(x, (4, 1)), axis=1), rng.random()\
 """.splitlines()
@@ -72,6 +85,28 @@ def test_each_shortcut_gives_the_librarys_own_result_or_error(kind):
                 pd.testing.assert_frame_equal(one, other, check_exact=True, obj=expression)
             elif one is not other:
                 np.testing.assert_array_equal(one, other, expression)
+
+
+def test_the_expressions_take_every_shortcut(monkeypatch):
+    """A shortcut that always declined would pass the comparison above, and save no time."""
+    untaken, with_fallback = set(), shortcuts.with_fallback
+
+    def watched(shortcut, usual):
+        def noting(*arguments, **options):
+            result = shortcut(*arguments, **options)
+            untaken.discard(usual)
+            return result
+
+        if shortcut in (tables.query, cases._case):  # one reads the stack; a master takes the other
+            return with_fallback(shortcut, usual)
+        untaken.add(usual)
+        return with_fallback(noting, usual)
+
+    monkeypatch.setattr(shortcuts, "with_fallback", watched)
+    with shortcuts.taken():
+        for expression in EXPRESSIONS:
+            outcome(expression, COLUMNS["floats"])
+    assert [usual.__name__ for usual in untaken] == []
 
 
 def test_a_column_is_still_a_copy_and_the_libraries_are_put_back():

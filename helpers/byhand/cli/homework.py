@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from byhand.cli.speed import collect_garbage_seldom
+from byhand.cli.speed import collect_garbage_seldom, use_one_blas_thread
 
 if TYPE_CHECKING:
     from byhand.homework.grade.results import Written
@@ -39,6 +39,7 @@ def assign(
 ) -> None:
     """Make the homework notebook to post, and the private key that grades it."""
     collect_garbage_seldom()
+    use_one_blas_thread()
 
     from byhand.homework.assign import issuing
     from byhand.homework.assignment import AUTOGRADER
@@ -111,6 +112,7 @@ def grade(
 ) -> None:
     """Mark submissions, and write the gradebook, feedback and class summary."""
     collect_garbage_seldom()
+    use_one_blas_thread()
 
     from byhand.homework.grade import grading, results
 

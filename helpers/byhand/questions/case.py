@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from byhand import stats
 from byhand.stats.columns import Floats
-from byhand.stats.inputs import pairs
+from byhand.stats.inputs import Pairs, pairs
+from byhand.stats.regression import Fit, fit_line
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +35,12 @@ class Case:
         return len(self.x)
 
     @cached_property
-    def fit(self) -> stats.Fit:
-        return stats.regress(x=self.x, y=self.y)
+    def checked(self) -> Pairs:
+        return pairs(self.x, self.y)
+
+    @cached_property
+    def fit(self) -> Fit:
+        return fit_line(self.checked)
 
     @cached_property
     def swapped(self) -> "Case":

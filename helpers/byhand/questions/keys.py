@@ -24,7 +24,7 @@ from byhand.questions.catalogue import CATALOGUE, Quantity
 from byhand.questions.givens import as_csv, as_printed, sums_of
 from byhand.questions.marker import call, mark
 from byhand.questions.model import Key, Mistake, Wrong
-from byhand.questions.ranges import NEAR, is_near
+from byhand.questions.ranges import NEAR, contains, is_near, near
 from byhand.ticks import read_ticks, split_ticks
 
 Explanation = str | tuple[str, str]  # or a mistake's short name, and its explanation
@@ -64,9 +64,10 @@ def make_key(
 
 def overlaps(key: Key) -> list[Mistake]:
     """List the mistakes whose result is close enough to pass for the right answer."""
-    if key.kind == "select_all":
+    if key.kind not in ("number", "interval"):
         return []
-    return [one.mistake for one in key.wrong if is_near(one.value, key.right, 2 * NEAR)]
+    passing = near(key.right, 2 * NEAR)
+    return [mistake for mistake, value in key.wrong if contains(passing, as_values(value))]
 
 
 def check_options(name: str, key: Key, letters: Iterable[str]) -> None:
@@ -160,6 +161,7 @@ def catalogue_mistakes(
     entry: Quantity, case: Case, right: Any, ignore: Iterable[str]
 ) -> Iterator[Wrong]:
     """Yield what each known mistake gives on these data, where it makes a difference."""
+    unchanged = near(right, 1e-9)
     for known in entry.mistakes:
         if known.name in ignore or known.alias in ignore:
             continue
@@ -167,8 +169,8 @@ def catalogue_mistakes(
             ends = as_values(known.formula(case))
         except (ArithmeticError, ValueError):  # such as inverting a slope of exactly 0
             continue
-        value = ends[0] if len(ends) == 1 else list(ends)
-        if all(map(math.isfinite, ends)) and not is_near(value, right, 1e-9):
+        if all(map(math.isfinite, ends)) and not contains(unchanged, ends):
+            value = ends[0] if len(ends) == 1 else list(ends)
             yield Wrong(Mistake(known.name, known.explanation), value)
 
 

@@ -47,15 +47,14 @@ def near(target: Any, relative: float = NEAR, within: float = 0.0) -> Ranges:
     ends = as_values(target)
     # An interval's end may lie close to 0, where its own size is no guide to its accuracy.
     width = ends[-1] - ends[0]
-    return tuple([[_around(end, max(relative * max(abs(end), width), within))] for end in ends])
+    return tuple([[_close_to(end, relative, within, width)] for end in ends])
 
 
 def is_near(given: Any, target: Any, relative: float = NEAR, within: float = 0.0) -> bool:
     """Test whether two letters, numbers or intervals count as the same."""
     if type(given) in PLAIN and type(target) in PLAIN:  # by far the commonest, so it goes directly
-        margin = relative * abs(target)
-        margin = margin if margin > within else within
-        return target - margin <= given <= target + margin
+        low, high = _close_to(target, relative, within)
+        return low <= given <= high
     if isinstance(given, str) or isinstance(target, str):
         return bool(given == target)
     return contains(near(target, relative, within), as_values(given))
@@ -118,6 +117,11 @@ def _roundings(value: float, fewest_digits: int, most_digits: int = MOST_DIGITS)
             for nudge in (1 - 1e-10, 1 + 1e-10):
                 rounded = float(f"{value * nudge:.{digits}g}")
                 yield _around(rounded, NOISE * abs(rounded))
+
+
+def _close_to(end: float, relative: float, within: float, width: float = 0.0) -> Range:
+    margin = max(relative * abs(end), relative * width, within)
+    return end - margin, end + margin
 
 
 def _around(centre: float, margin: float) -> Range:

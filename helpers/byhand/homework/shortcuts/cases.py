@@ -13,9 +13,9 @@ def shortcuts() -> Iterator[Shortcut]:
 
 
 def _case(x: Any, y: Any, **settings: Any) -> Case:
-    """Leave the input rules to the fit, which several questions share."""
+    """Apply the input rules once, for all the questions on two columns."""
     case = shared_case(*(side.tobytes() for side in floats_of(x, y)), **settings)
-    both = case.fit._pairs
+    both = case.checked
     if both.n_dropped or max(-both.x.low, both.x.high, -both.y.low, both.y.high) >= LARGEST:
         raise NotPlainError
     return case

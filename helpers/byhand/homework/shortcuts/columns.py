@@ -16,6 +16,7 @@ Shortcut = tuple[Any, str, Callable]  # what it belongs to, its name there, and 
 NUMBERS = frozenset(map(np.dtype, (np.float64, np.int64)))
 TRUTHS = frozenset([np.dtype(bool)])
 EITHER = NUMBERS | TRUTHS
+TEXT = pd.StringDtype(na_value=np.nan)
 ELEMENTWISE = {np.log, np.log10, np.log2, np.exp, np.sqrt, np.absolute}
 OPERATORS: dict[Any, str] = {
     np.add: "add",
@@ -55,7 +56,9 @@ def shortcuts() -> Iterator[Shortcut]:
     for name in ("add", "sub", "mul", "truediv", "pow"):
         methods[f"__{name}__"] = partial(_combine, getattr(operator, name), NUMBERS)
         methods[f"__r{name}__"] = partial(_combine, _reflected(getattr(operator, name)), NUMBERS)
-    for name in ("eq", "ne", "lt", "le", "gt", "ge"):
+    for name in ("eq", "ne"):
+        methods[f"__{name}__"] = partial(_match, getattr(operator, name))
+    for name in ("lt", "le", "gt", "ge"):
         methods[f"__{name}__"] = partial(_combine, getattr(operator, name), EITHER)
     for name in ("and", "or"):
         methods[f"__{name}__"] = partial(_combine, getattr(operator, f"{name}_"), TRUTHS)
@@ -72,7 +75,7 @@ def values_of(series: Any, types: frozenset = NUMBERS) -> np.ndarray:
 
 
 def floats_of(series: Any, other: Any) -> tuple[np.ndarray, np.ndarray]:
-    x, y = values_of(series), _beside(series._mgr.axes[0], other)
+    x, y = values_of(series), values_beside(series._mgr.axes[0], other)
     return x.astype(float, copy=False), y.astype(float, copy=False)
 
 
@@ -91,7 +94,7 @@ def series_of(values: np.ndarray, index: pd.Index, name: Any) -> pd.Series:
 
 def rows_chosen(mask: Any, index: pd.Index) -> tuple[np.ndarray, pd.Index]:
     """Find the positions at which a Series is True, and their labels."""
-    rows = _beside(index, mask, TRUTHS).nonzero()[0]
+    rows = values_beside(index, mask, TRUTHS).nonzero()[0]
     if index.dtype not in NUMBERS:
         raise NotPlainError
     return rows, pd.Index._simple_new(index._values[rows], index.name)
@@ -105,13 +108,21 @@ def rows_without(label: Any, index: pd.Index) -> tuple[np.ndarray, pd.Index]:
     return rows, pd.Index._simple_new(index._values.take(rows), index.name)
 
 
+@lru_cache(maxsize=256)
+def labels(*names: str) -> pd.Index:
+    """Make an index of names once. Use a view of it, since an index can be renamed."""
+    if any(type(name) is not str for name in names):
+        raise NotPlainError
+    return pd.Index(names)
+
+
 @cache
 def _parts_of_a_series(size: int) -> tuple[type, type, Any]:
     manager = pd.Series(np.zeros(size))._mgr
     return type(manager), type(manager.blocks[0]), manager.blocks[0].mgr_locs
 
 
-def _beside(index: pd.Index, other: Any, types: frozenset = NUMBERS) -> np.ndarray:
+def values_beside(index: pd.Index, other: Any, types: frozenset = NUMBERS) -> np.ndarray:
     """The values of a Series that needs no aligning with an index."""
     values, own = values_of(other, types), other._mgr.axes[0]
     if own is not index and not index.equals(own):
@@ -138,7 +149,7 @@ def _combine(function: Callable, types: frozenset, self: Any, other: Any) -> pd.
     values, index, name = values_of(self, types), self._mgr.axes[0], self._name
     if type(other) is pd.Series:
         name = name if name == other._name else None
-        other = _beside(index, other, types)
+        other = values_beside(index, other, types)
     elif type(other) is np.ndarray and other.shape == values.shape and other.dtype in types:
         pass
     elif types is TRUTHS or type(other) not in (int, float, np.float64, np.int64):
@@ -146,6 +157,14 @@ def _combine(function: Callable, types: frozenset, self: Any, other: Any) -> pd.
     elif isinstance(other, np.generic):
         other = other.item()
     return series_of(function(values, other), index, name)
+
+
+def _match(function: Callable, self: Any, other: Any) -> pd.Series:
+    if type(other) is not str:
+        return _combine(function, EITHER, self, other)
+    if type(self) is not pd.Series or self._attrs or self.dtype != TEXT:
+        raise NotPlainError
+    return series_of(function(np.asarray(self._values), other), self._mgr.axes[0], self._name)
 
 
 def _ufunc(self: Any, ufunc: np.ufunc, method: str, *inputs: Any) -> pd.Series:

@@ -1,4 +1,4 @@
-"""Shortcuts for one tail area, one critical value or one t test."""
+"""Shortcuts for one tail area, one critical value or one test."""
 
 import importlib
 import sys
@@ -34,6 +34,8 @@ def shortcuts() -> Iterator[Shortcut]:
     for distribution, functions in DISTRIBUTIONS.items():
         yield from ((getattr(stats, distribution), *named) for named in functions.items())
     yield stats, "ttest_ind", partial(_two_samples, getattr(stats.ttest_ind, "__wrapped__", None))
+    test = getattr(getattr(stats.contingency, "power_divergence", None), "__wrapped__", None)
+    yield stats.contingency, "power_divergence", partial(_counts, test)
 
 
 class Unimported:
@@ -63,6 +65,13 @@ class Unimported:
 def _two_samples(test: Any, first: Any, second: Any, *, equal_var: bool = True) -> Any:
     """Call the test without its wrapper, which is for gaps and for tables."""
     result = test(values_of(first) + 0.0, values_of(second) + 0.0, equal_var=equal_var)
+    known(result.statistic)
+    return result
+
+
+def _counts(test: Any, observed: np.ndarray, expected: np.ndarray, **options: Any) -> Any:
+    """Do the same for the last step of a chi-square test."""
+    result = test(observed.ravel() + 0.0, expected.ravel(), **options)
     known(result.statistic)
     return result
 

@@ -3,13 +3,14 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from byhand.homework.shortcuts.columns import NUMBERS, NotPlainError, Shortcut
+from byhand.homework.shortcuts.columns import NUMBERS, NotPlainError, Shortcut, labels, series_of
+from byhand.homework.shortcuts.tables import text_as_objects
 
 ADDS_COLUMNS = re.compile(r" *\w+ *~ *\w+( *\+ *\w+)* *")
 
@@ -18,6 +19,10 @@ def shortcuts() -> Iterator[Shortcut]:
     if highlevel := sys.modules.get("patsy.highlevel"):
         name = "_do_highlevel_design"
         yield highlevel, name, partial(_matrices, getattr(highlevel, name, None), {})
+    if manager := sys.modules.get("statsmodels.formula._manager"):
+        yield manager, "_maybe_convert_data", text_as_objects
+    if data := sys.modules.get("statsmodels.base.data"):
+        yield data.PandasData, "attach_columns", _by_coefficient
 
 
 def _matrices(
@@ -44,14 +49,15 @@ def _filled(design: Any, data: Any) -> pd.DataFrame:
     columns = [_column(data, name) for name in names if name != "Intercept"]
     ones = [np.ones(len(columns[0]))] * (len(names) - len(columns))
     index = data.index if isinstance(data, pd.DataFrame) else None
-    matrix = pd.DataFrame(np.column_stack(ones + columns), index, _labels(*names).view())
+    matrix = pd.DataFrame(np.column_stack(ones + columns), index, labels(*names).view())
     object.__setattr__(matrix, "design_info", design)
     return matrix
 
 
-@cache
-def _labels(*names: str) -> pd.Index:
-    return pd.Index(names)
+def _by_coefficient(data: Any, values: np.ndarray) -> pd.Series:
+    if values.dtype != float or values.shape != (len(data.param_names),):
+        raise NotPlainError
+    return series_of(values.copy(), labels(*data.param_names).view(), None)
 
 
 def _column(data: Any, name: str) -> np.ndarray:

@@ -1,10 +1,10 @@
-"""Shortcuts for taking a column or some rows from a DataFrame."""
+"""Shortcuts for the columns and rows of a DataFrame."""
 
 import ast
 import operator
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,14 @@ import pandas as pd
 from byhand.homework.shortcuts.columns import (
     EITHER,
     NUMBERS,
+    TEXT,
     NotPlainError,
     Shortcut,
+    labels,
     rows_chosen,
     rows_without,
     series_of,
+    values_beside,
     values_of,
 )
 
@@ -31,6 +34,8 @@ ONE_COMPARISON = re.compile(r"""(\w+) *([<>]=?|[=!]=) *(@\w+|-?[\d.]+|'\w*'|"\w*
 
 def shortcuts() -> Iterator[Shortcut]:
     yield pd.DataFrame, "__getitem__", _select
+    yield pd.DataFrame, "__setitem__", _add_column
+    yield pd.DataFrame, "__array__", _as_array
     yield pd.DataFrame, "head", _head
     yield pd.DataFrame, "query", query
     yield pd.DataFrame, "drop", lambda self, row: rows_of(self, *rows_without(row, self.index))
@@ -40,13 +45,22 @@ def shortcuts() -> Iterator[Shortcut]:
 
 def rows_of(table: Any, rows: np.ndarray, index: pd.Index) -> pd.DataFrame:
     """Copy the rows at some positions, and give them new labels."""
-    manager = _manager(table)
-    blocks = tuple(
+    blocks = (
         block.make_block_same_class(block.values.take(rows, axis=block.values.ndim - 1))
-        for block in manager.blocks
+        for block in _manager(table).blocks
     )
-    axes = [manager.axes[0].view(), index]
-    return pd.DataFrame._from_mgr(type(manager)(blocks, axes, verify_integrity=False), axes)
+    return _table_of(table, blocks, index)
+
+
+def text_as_objects(table: Any) -> pd.DataFrame:
+    """Copy a table, with its text as Python objects."""
+    blocks = (
+        block.astype(np.dtype(object))
+        if isinstance(block.dtype, pd.StringDtype)
+        else block.copy(deep=True)
+        for block in _manager(table).blocks
+    )
+    return _table_of(table, blocks, table.index)
 
 
 def query(self: Any, condition: str) -> pd.DataFrame:
@@ -68,6 +82,33 @@ def _manager(table: Any) -> Any:
     if type(table) is not pd.DataFrame or table._attrs:
         raise NotPlainError
     return table._mgr
+
+
+def _table_of(like: Any, blocks: Iterable[Any], index: pd.Index) -> pd.DataFrame:
+    axes = [like._mgr.axes[0].view(), index]
+    manager = type(like._mgr)(tuple(blocks), axes, verify_integrity=False)
+    return pd.DataFrame._from_mgr(manager, axes)
+
+
+def _add_column(self: Any, name: str, column: Any) -> None:
+    manager = _manager(self)
+    columns, index = manager.axes
+    if type(columns) is not pd.Index or columns.dtype != TEXT or columns.name or name in columns:
+        raise NotPlainError
+    values = values_beside(index, column, EITHER)[None].copy()
+    place = pd._libs.internals.BlockPlacement(len(columns))
+    block = pd.core.internals.blocks.new_block_2d(values, place)
+    axes = [labels(*columns.tolist(), name).view(), index]
+    self._mgr = type(manager)((*manager.blocks, block), axes, verify_integrity=False)
+
+
+def _as_array(self: Any, dtype: Any = None) -> np.ndarray:
+    (block,) = _manager(self).blocks
+    if block.dtype != float or dtype not in (None, float):
+        raise NotPlainError
+    values: np.ndarray = block.values.T
+    values.flags.writeable = False
+    return values
 
 
 def _select(self: Any, key: Any) -> pd.Series | pd.DataFrame:
