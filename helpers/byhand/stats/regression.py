@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,6 @@ def fit_line(both: Pairs) -> "Fit":
         se_slope=se_slope * slope_unit,
         se_intercept=s * math.sqrt(1 / n + x_mean**2 / s_xx) * y_unit,
         t=t,
-        p=two_sided_p(t, df),
         s=s * y_unit,
         sse=sse * y_unit * y_unit,
         r=r,
@@ -68,7 +68,6 @@ class Fit(results.Result):
     se_slope: float
     se_intercept: float
     t: float
-    p: float
     s: float
     sse: float
     r: float
@@ -85,6 +84,10 @@ class Fit(results.Result):
     @property
     def df(self) -> int:
         return self.n - 2
+
+    @cached_property
+    def p(self) -> float:
+        return two_sided_p(self.t, self.df)
 
     @property
     def x_name(self) -> Hashable:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy  # which loads `special` only when it is first used
 
 from byhand.homework.shortcuts.columns import NotPlainError, Shortcut, known, values_of
 from byhand.homework.shortcuts.falling_back import with_fallback
@@ -15,16 +15,16 @@ from byhand.homework.shortcuts.falling_back import with_fallback
 # As scipy.stats defines them.
 DISTRIBUTIONS: dict[str, dict[str, Callable]] = {
     "t": {
-        "sf": lambda x, df: known(special.stdtr(_one(df), -_one(x))),
-        "cdf": lambda x, df: known(special.stdtr(_one(df), _one(x))),
-        "ppf": lambda q, df: known(special.stdtrit(_one(df), _one(q))),
+        "sf": lambda x, df: known(scipy.special.stdtr(_one(df), -_one(x))),
+        "cdf": lambda x, df: known(scipy.special.stdtr(_one(df), _one(x))),
+        "ppf": lambda q, df: known(scipy.special.stdtrit(_one(df), _one(q))),
     },
     "norm": {
-        "sf": lambda x: known(special.ndtr(-_one(x))),
-        "cdf": lambda x: known(special.ndtr(_one(x))),
-        "ppf": lambda q: known(special.ndtri(_one(q))),
+        "sf": lambda x: known(scipy.special.ndtr(-_one(x))),
+        "cdf": lambda x: known(scipy.special.ndtr(_one(x))),
+        "ppf": lambda q: known(scipy.special.ndtri(_one(q))),
     },
-    "chi2": {"sf": lambda x, df: known(special.chdtrc(_one(df), _one(x)))},
+    "chi2": {"sf": lambda x, df: known(scipy.special.chdtrc(_one(df), _one(x)))},
 }
 
 
