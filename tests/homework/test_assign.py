@@ -101,6 +101,7 @@ def test_nothing_unmarked_reaches_students(issue):
         (["## Q", 'hw.number("r", 1, quantity="slop", x=x, y=y)'], "Did you mean 'slope'"),
         (["## Q", 'hw.number("r", x.corr(y), quantity="slope", x=x, y=y)'], "Check both"),
         (["## Q", 'hw.number("r", 1, wrong={1.0001: "Close."})'], "cannot tell 'Close'"),
+        (["## Q", 'hw.number("r", 1, within=0.1, wrong={1.19: "Near."})'], "cannot tell 'Near'"),
         (["## Q", 'hw.number("r", 1, quantity="prediction", x=x, y=y)'], "needs at="),
         (["## Q\n- (a) One", 'hw.choice("c", "b")'], "does not offer"),
         (['hw.require(x.corr(y) < 0, "r is negative")', "## Q", ASK_R], "r is negative"),

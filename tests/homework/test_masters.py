@@ -139,7 +139,7 @@ def test_a_bootstrap_passes_and_a_t_interval_does_not(homework):
         fit = bh.regress(x=lost, y=people["died_by_1992"])
         se = bh.bootstrap(x=lost, y=people["died_by_1992"], seed=sample.seed).se
         key = homework.made.key(question, data)
-        assert mark(key, rounded([fit.slope - 1.96 * se, fit.slope + 1.96 * se], 3)).code == "right"
+        assert mark(key, rounded([fit.slope - 1.96 * se, fit.slope + 1.96 * se], 4)).code == "right"
         assert mark(key, rounded(list(fit.ci()), 3)).mistakes[0].name == "the t interval"
 
 

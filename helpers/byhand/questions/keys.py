@@ -63,10 +63,13 @@ def make_key(
 
 
 def overlaps(key: Key) -> list[Mistake]:
-    """List the mistakes whose result is close enough to pass for the right answer."""
+    """List the mistakes whose result is close enough to pass for the right answer.
+
+    A student's rounding or simulation may move a mistake's value as far as the right answer's.
+    """
     if key.kind not in ("number", "interval"):
         return []
-    passing = near(key.right, 2 * NEAR)
+    passing = near(key.right, 2 * NEAR, 2 * key.within)
     return [mistake for mistake, value in key.wrong if contains(passing, as_values(value))]
 
 

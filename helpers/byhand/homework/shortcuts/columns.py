@@ -46,6 +46,7 @@ def shortcuts() -> Iterator[Shortcut]:
         "idxmax": lambda self: self.index[_place_of_largest(self)],
         "abs": partial(_map, np.absolute, NUMBERS),
         "__invert__": partial(_map, np.invert, TRUTHS),
+        "__floordiv__": _floor_divide,
         "__neg__": partial(_map, np.negative, NUMBERS),
         "__getitem__": _select,
         "__array_ufunc__": _ufunc,
@@ -157,6 +158,12 @@ def _combine(function: Callable, types: frozenset, self: Any, other: Any) -> pd.
     elif isinstance(other, np.generic):
         other = other.item()
     return series_of(function(values, other), index, name)
+
+
+def _floor_divide(self: Any, divisor: int) -> pd.Series:
+    if type(divisor) is not int or divisor == 0:  # pandas has its own rule for 0
+        raise NotPlainError
+    return _combine(operator.floordiv, NUMBERS, self, divisor)
 
 
 def _match(function: Callable, self: Any, other: Any) -> pd.Series:
