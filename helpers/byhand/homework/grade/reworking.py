@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -228,9 +229,9 @@ def _own(value: Any, changes: Changes) -> Any:
 
 def _with_own_fit(case: Case, changes: Changes) -> Case:
     """Copy a case, with the student's slope, s and so on in its fit, where those were asked for."""
-    fields = {name: one for name, one in vars(case.fit).items() if isinstance(one, float)}
-    copied = replace(case)
-    vars(copied)["fit"] = replace(case.fit, **{n: _own(one, changes) for n, one in fields.items()})
+    fit, copied = copy(case.fit), replace(case)
+    vars(fit).update({name: _own(one, changes) for name, one in (vars(fit) | {"p": fit.p}).items()})
+    vars(copied)["fit"] = fit
     return copied
 
 
