@@ -166,7 +166,7 @@ def test_the_time_is_filled_from_every_lesson_with_both_kinds(minutes):
     ("lessons", "asked"), [("11-16", {11, 12, 15, 16}), ("11-14", {11, 12}), ("13-15", {15})]
 )
 def test_a_range_passes_over_lessons_with_no_questions_and_says_so(byhand, lessons, asked):
-    assert "left out: 13, 14." in byhand(f"exam {lessons} --versions 1")
+    assert "left out: 13 and 14." in byhand(f"exam {lessons} --versions 1")
     assert {find_template(name).lesson for name in plan_in("exam")["questions"]} == asked
 
 

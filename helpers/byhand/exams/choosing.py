@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from byhand import locations
 from byhand.bank.notebooks import Source, taught_templates, templates
 from byhand.bank.versions import Version, take, usual_points
+from byhand.display import listed
 from byhand.errors import ByhandError
 from byhand.questions.stored import lesson_number
 
@@ -35,8 +36,7 @@ def read_lessons(words: Iterable[str], note: Callable[[str], object]) -> list[in
         lessons |= kept
         passed_over |= set(numbers) - kept
     if passed_over:
-        listed = ", ".join(map(str, sorted(passed_over)))
-        note(f"The bank has no questions on these lessons, so they are left out: {listed}.")
+        note(f"Lessons with no questions in the bank are left out: {listed(sorted(passed_over))}.")
     return sorted(lessons)
 
 
