@@ -18,6 +18,7 @@ from pathlib import Path
 
 from benchmarks.grading import Cost, measure
 from byhand import locations
+from byhand.cli.speed import use_one_blas_thread
 from byhand.homework.assignment import KEY
 from byhand.questions.ranges import is_near
 
@@ -75,6 +76,7 @@ def compare(name: str, release: Path, folder: Path) -> str:
 
 
 def main(numbers: list[str]) -> None:
+    use_one_blas_thread()  # for the release too, whose idle threads would flatter today's code
     names = [f"hw{number.zfill(2)}.ipynb" for number in numbers]
     print(
         "| Master | Release (CPU s) | Now (CPU s) | Times faster | Release (MB) | Now (MB) "

@@ -1,17 +1,19 @@
-"""Time `byhand grade` beside nbgrader, on homework 4, with feedback and a gradebook.
+"""Time `byhand grade` beside nbgrader, on each homework, with feedback and a gradebook.
 
-    python -m benchmarks.grading [PATH of an nbgrader command]
+    python -m benchmarks.grading NBGRADER [NUMBER ...]
 
-nbgrader is not a dependency. Install it, with pandas, matplotlib and statsmodels, in an
-environment of its own. This needs Linux or macOS.
+NBGRADER is the path of an nbgrader command. It is not a dependency: install it, with seaborn and
+statsmodels, in an environment of its own. This needs Linux or macOS.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,13 +21,17 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from byhand import locations
+from byhand.cli.speed import use_one_blas_thread
 from byhand.homework import recorder
-from byhand.homework.assignment import Assignment
-from byhand.homework.master import Master, read_master
+from byhand.homework.assignment import Assignment, Expected
+from byhand.homework.master import Master, name_of, read_master
+from byhand.questions.model import Question
 
 BYHAND = (sys.executable, "-m", "byhand")
-CLASSES = (200, 2000)
-PEER_CLASSES = (2, 6)  # the difference between them leaves out nbgrader's start-up
+CLASS, LARGE_CLASS = 200, 2000
+ROUNDS = 3  # of which the median is shown
+SCALED = ("hw04", "hw08")  # the lightest and the heaviest are also graded for the large class
+PEER_CLASSES = (2, 10)  # the difference between them leaves out nbgrader's start-up
 # ru_maxrss counts what a process was forked from, so a small one starts the command.
 MEASURE = (
     "import resource, subprocess, sys; "
@@ -60,7 +66,8 @@ def measure(folder: Path, *commands: tuple[str, ...]) -> Cost:
 
 
 def grade_with_byhand(folder: Path, students: int) -> Cost:
-    copy = str(shutil.copytree(folder / "hw04", folder / f"class-of-{students}"))
+    copy = tempfile.mkdtemp(dir=folder)
+    shutil.copytree(folder / "assigned", copy, dirs_exist_ok=True)
     measure(folder, (*BYHAND, "simulate", copy, f"--students={students}"))
     return measure(folder, (*BYHAND, "grade", copy, "class.zip", "--gradebook=class-gradebook.csv"))
 
@@ -68,10 +75,10 @@ def grade_with_byhand(folder: Path, students: int) -> Cost:
 def for_nbgrader(master: Master, made: Assignment) -> nbformat.NotebookNode:
     """The same questions and solutions, on one sample, with a test after each answer."""
     sample = next(iter(made.samples.values()))
-    (table,) = recorder.deal(made.name, sample.seed, made.tables)
+    tables = zip(made.variables, recorder.deal(made.name, sample.seed, made.tables), strict=True)
     imports = [line for line in master.imports if "byhand" not in line]
-    data = f"import pandas as pd\n{made.variables[0]} = pd.DataFrame({table})"
-    cells = [new_code_cell("\n".join([*imports, data]))]
+    data = [f"{name} = pd.DataFrame({table})" for name, table in tables]
+    cells = [new_code_cell("\n".join([*imports, "import numpy as np, pandas as pd", *data]))]
 
     def graded(source: str, name: str, points: float | None, solution: bool) -> None:
         about = {"grade_id": name, "grade": points is not None, "solution": solution}
@@ -79,32 +86,40 @@ def for_nbgrader(master: Master, made: Assignment) -> nbformat.NotebookNode:
         about |= {} if points is None else {"points": points}
         cells.append(new_code_cell(source, metadata={"nbgrader": about}))
 
-    questions = iter(made.questions)
+    questions = {one.name: one for one in made.questions}
     for cell in master.cells:
+        working = re.sub(r"(?ms)^hw\.\w+\(.*?\)$", "", cell.solved) if cell.is_code else cell.source
         if cell.role in ("text", "given"):
-            cells.append((new_code_cell if cell.is_code else new_markdown_cell)(cell.source))
+            cells.append((new_code_cell if cell.is_code else new_markdown_cell)(working))
         elif cell.role == "answer":
-            question, working = next(questions), cell.solved.rpartition("\nhw.")[0]
-            points = question.points if question.by_hand else None
-            graded(f"### BEGIN SOLUTION\n{working}\n### END SOLUTION", question.name, points, True)
-            if not question.by_hand:
-                right = sample.answers[question.name].right
-                test = f"== {right!r}" if question.has_options else f"/ {right} > 0.999"
-                source = f"assert {question.variable} {test}"
-                graded(source, f"test_{question.name}", question.points, False)
+            asked = [questions[name_of(call)] for call in cell.calls]
+            points = sum(one.points for one in asked if one.by_hand) or None
+            graded(f"### BEGIN SOLUTION\n{working}\n### END SOLUTION", asked[0].name, points, True)
+            for one in (one for one in asked if not one.by_hand):
+                graded(_test(one, sample.answers[one.name]), f"test_{one.name}", one.points, False)
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return new_notebook(cells=cells, metadata={"kernelspec": kernel})
 
 
+def _test(question: Question, key: Expected) -> str:
+    given = question.variable
+    if question.kind == "select_all":
+        ticked = f"[k for k in {given} if {given}[k]] if type({given}) is dict else {given}"
+        return f"assert set({ticked}) - set(', ') == set({key.right!r}) - set(', ')"
+    if question.kind == "choice":
+        return f"assert {given} == {key.right!r}"
+    return f"assert np.allclose({given}, {key.right}, 1e-3, {key.within})"
+
+
 def grade_with_nbgrader(folder: Path, nbgrader: str, students: int) -> Cost:
-    made = Assignment.load(folder / "hw04")
-    notebook = for_nbgrader(read_master(locations.HOMEWORK / "hw04.ipynb"), made)
+    made = Assignment.load(folder / "assigned")
+    notebook = for_nbgrader(read_master(locations.HOMEWORK / f"{made.name}.ipynb"), made)
     root = folder / f"nbgrader-{students}"
     for place in ("source", *(f"submitted/s{number}" for number in range(students))):
-        (root / place / "hw04").mkdir(parents=True)
-        nbformat.write(notebook, root / place / "hw04" / "hw04.ipynb")
-    measure(root, (nbgrader, "generate_assignment", "hw04"))
-    steps = (("autograde", "hw04"), ("generate_feedback", "hw04"), ("export",))
+        (root / place / made.name).mkdir(parents=True)
+        nbformat.write(notebook, root / place / made.name / f"{made.name}.ipynb")
+    measure(root, (nbgrader, "generate_assignment", made.name))
+    steps = (("autograde", made.name), ("generate_feedback", made.name), ("export",))
     cost = measure(root, *((nbgrader, *step) for step in steps))
     automatic = sum(one.points for one in made.questions if not one.by_hand)
     if (root / "grades.csv").read_text(encoding="utf-8").count(f",{automatic:.1f},") < students:
@@ -112,36 +127,35 @@ def grade_with_nbgrader(folder: Path, nbgrader: str, students: int) -> Cost:
     return cost
 
 
-def row(task: str, cost: Cost, each: str = "") -> None:
-    print(
-        f"| {task} | {cost.wall:.1f} | {cost.cpu:.1f} | {each} | {cost.megabytes:.0f} |", flush=True
+def compare(name: str, nbgrader: str, folder: Path) -> str:
+    measure(folder, (*BYHAND, "assign", name, "--out=assigned"))
+    # The two sides run together, so that they share whatever else the machine is doing.
+    with ThreadPoolExecutor(1) as thread:
+        peer = thread.map(lambda n: grade_with_nbgrader(folder, nbgrader, n), PEER_CLASSES)
+        rounds = [grade_with_byhand(folder, CLASS) for _ in range(ROUNDS)]
+    ours, (few, more) = sorted(rounds, key=lambda cost: cost.cpu)[ROUNDS // 2], peer
+    each, theirs = ours.cpu / CLASS, (more.cpu - few.cpu) / (PEER_CLASSES[1] - PEER_CLASSES[0])
+    line = (
+        f"| {name} | {ours.cpu:.1f} | {ours.megabytes:.0f} | {1e3 * each:.0f} | {1e3 * theirs:.0f} "
     )
+    line += f"| {theirs / each:.0f} |"
+    if name not in SCALED:
+        return f"{line} | |"
+    large = grade_with_byhand(folder, LARGE_CLASS)
+    return f"{line} {large.cpu:.0f} | {large.megabytes:.0f} |"
 
 
-def main(nbgrader: str | None) -> None:
-    print("| Task | Seconds | CPU seconds | CPU ms a submission | Peak MB |")
-    print("| --- | --- | --- | --- | --- |")
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        measure(folder, (*BYHAND, "assign", "04", "--out=hw04"))
-        ours = {}
-        for students in CLASSES:
-            cost = ours[students] = grade_with_byhand(folder, students)
-            row(f"byhand grade, {students:,} students", cost, f"{1e3 * cost.cpu / students:.1f}")
-        small, large = CLASSES
-        lines = [
-            f"{large:,} take {ours[large].cpu / ours[small].cpu:.1f} times as long as {small}."
-        ]
-        if nbgrader:
-            few, more = (grade_with_nbgrader(folder, nbgrader, n) for n in PEER_CLASSES)
-            each = (more.cpu - few.cpu) / (PEER_CLASSES[1] - PEER_CLASSES[0])
-            row(f"nbgrader, {PEER_CLASSES[1]} students", more, f"{1e3 * each:.0f} for each extra")
-            ratio = each / (ours[small].cpu / small)
-            lines.append(
-                f"For a class of {small}, byhand is {ratio:.0f} times as fast as nbgrader."
-            )
-    print("", *lines, sep="\n")
+def main(nbgrader: str, *numbers: str) -> None:
+    use_one_blas_thread()  # on both sides
+    print(
+        f"| Homework | {CLASS} students (CPU s) | MB | Each (CPU ms) | nbgrader, each (CPU ms) "
+        f"| Times faster | {LARGE_CLASS:,} students (CPU s) | MB |\n| --- |{' ---: |' * 7}"
+    )
+    names = [f"hw{number.zfill(2)}" for number in numbers]
+    for name in names or sorted(path.stem for path in locations.HOMEWORK.glob("hw*.ipynb")):
+        with tempfile.TemporaryDirectory() as scratch:
+            print(compare(name, str(Path(nbgrader).absolute()), Path(scratch)), flush=True)
 
 
 if __name__ == "__main__":
-    main(str(Path(sys.argv[1]).absolute()) if sys.argv[1:] else shutil.which("nbgrader"))
+    main(*sys.argv[1:])

@@ -106,6 +106,7 @@ class Script:
     def __init__(self, statements: Iterable[Statement]) -> None:
         self.statements = list(statements)
         self.writers: list[dict[str, int]] = [{}]  # before each position: who last set each name
+        self._reads: dict[tuple[int, Statement], list[str]] = {}
         generators: set[str] = set()
         for position, statement in enumerate(self.statements):
             statement.writes |= statement.reads & generators  # drawing moves a generator on
@@ -114,8 +115,15 @@ class Script:
                     generators |= statement.writes
             self.writers.append(self.writers[-1] | dict.fromkeys(statement.writes, position))
 
-    def reads(self, position: int, statement: Statement) -> set[str]:
+    def reads(self, position: int, statement: Statement) -> list[str]:
         """List the names that a statement reads, itself or through the functions that it calls."""
+        if not statement.reads:  # as with a student's value, which is not worth keeping
+            return []
+        if (names := self._reads.get((position, statement))) is None:
+            names = self._reads[position, statement] = sorted(self._reached(position, statement))
+        return names
+
+    def _reached(self, position: int, statement: Statement) -> set[str]:
         names, waiting = set(), list(statement.reads)
         while waiting:
             if (name := waiting.pop()) not in names:
@@ -141,19 +149,30 @@ class Result:
     seconds: float = 0.0
 
 
+@dataclass
+class Clock:
+    """A limit on processor time. It is apart from its run, which a cycle would keep alive."""
+
+    deadline: float = float("inf")
+
+    def check(self) -> None:
+        if time.process_time() > self.deadline:
+            raise TooSlowError
+
+
 class Run:
     """A script, on copies of the variables in a namespace. Use it inside `quietly()`."""
 
     def __init__(self, script: Script, namespace: Mapping[str, Any], **helpers: Any) -> None:
         self.script, self.namespace, self.helpers = script, namespace, helpers
-        self.deadline = float("inf")
+        self.clock = Clock()
         self._globals: dict[str, Any] = {}
         self._copies: dict[str, Any] = {}
         self._results: dict[tuple, Result] = {}
 
     def allow(self, seconds: float) -> None:
         """Limit the processor time of what is run from now on."""
-        self.deadline = time.process_time() + seconds
+        self.clock.deadline = time.process_time() + seconds
 
     def result(
         self, position: int, edit: Edit | None = None, known: Mapping[int, Result] | None = None
@@ -165,7 +184,7 @@ class Run:
         if position not in done:
             statement = edit.get(position, self.script.statements[position])
             writers = self.script.writers[position]
-            names = sorted(self.script.reads(position, statement))
+            names = self.script.reads(position, statement)
             inputs = {n: self._result(writers[n], edit, done) for n in names if n in writers}
             key = (statement, *inputs.values())
             if key not in self._results:
@@ -179,12 +198,12 @@ class Run:
     ) -> Result:
         if isinstance(statement, Pinned):
             return Result(statement.values)
-        self._check_clock()
+        self.clock.check()
         for name in reads:
             self._copy_in(name)
         scope = self._globals
         scope.clear()
-        scope.update(self._copies | values | self.helpers | {CLOCK: self._check_clock})
+        scope.update(self._copies | values | self.helpers | {CLOCK: self.clock.check})
         for name in scope.keys() & reads:
             if name in statement.mutates or isinstance(scope[name], GENERATORS):
                 scope[name] = _copied(scope[name])
@@ -206,10 +225,6 @@ class Run:
             self._copies[name] = rebound
             for used in _names_in_code(value.__code__):
                 self._copy_in(used)
-
-    def _check_clock(self) -> None:
-        if time.process_time() > self.deadline:
-            raise TooSlowError
 
 
 @contextlib.contextmanager

@@ -128,8 +128,10 @@ class FollowThrough:
             if not (self._works(name) and self._works(earlier)):
                 continue
             try:
-                shared = self.reworking.shared_slips(name, earlier, own)
-                causes = self._giving(name, own, self._giving(earlier, own, shared))
+                causes = self.reworking.shared_slips(name, earlier, own)
+                # A simulation is slow, so it is tried only with the slips that fit the other.
+                for one in sorted((earlier, name), key=lambda one: self.keys[one].within > 0):
+                    causes = self._giving(one, own, causes)
             except Exception:  # which `_target` has flagged
                 continue
             if causes:

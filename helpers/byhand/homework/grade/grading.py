@@ -148,7 +148,7 @@ def grade(
     deadline = datetime.fromisoformat(options.due) if options.due else None
     students = match_students(attempts, listed, deadline)
     scorer, results = Scorer(assignment), []
-    with progress("Marking", len(students)) as advance:
+    with progress("Marking", len(students)) as advance, scorer.solutions.hastened():
         for one in students:
             results.append(result_of(one, scorer))
             advance()

@@ -1,6 +1,7 @@
 """Work a master's solutions again on one sample: from a student's own answers, or with a slip."""
 
 import ast
+import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from byhand.homework import recorder
+from byhand.homework import recorder, shortcuts
 from byhand.homework.assignment import Assignment, Seed, cell_digest
 from byhand.homework.solving import Quiet, dealt_names
 from byhand.questions.answers import read_value
@@ -70,6 +71,23 @@ class Solutions:
             except Exception:
                 self._works[name] = False
         return self._works[name]
+
+    @contextlib.contextmanager
+    def hastened(self) -> Iterator[None]:
+        """Take the shortcuts inside a block, unless they change an answer on the first sample."""
+        usual = self._first_answers()
+        with shortcuts.taken():
+            if self._first_answers() == usual:
+                yield
+                return
+        yield
+
+    def _first_answers(self) -> dict[str, Any]:
+        reworking, answers = self.on(self._first.seed), {}
+        for name in self.positions:
+            with contextlib.suppress(Exception):  # which `works` reports
+                answers[name] = reworking.answer(name, {})
+        return answers
 
     @cached_property
     def observed(self) -> Observed:

@@ -76,7 +76,7 @@ class Scorer:
         if all(one.verdict == "right" for one in outcomes):
             return []
         keys = {one.question.name: self.assignment.key(one.question, data) for one in outcomes}
-        reworking = self._solutions.on(self.assignment.samples[data].seed)
+        reworking = self.solutions.on(self.assignment.samples[data].seed)
         work = FollowThrough(outcomes, keys, reworking)
         unnamed = [name for name in work.wrong if not work.outcomes[name].mistakes]
         unexplained = [name for name in unnamed if not work.is_consistent(name)]
@@ -106,7 +106,7 @@ class Scorer:
         }
 
     @cached_property
-    def _solutions(self) -> Solutions:
+    def solutions(self) -> Solutions:
         return Solutions(self.assignment)
 
 

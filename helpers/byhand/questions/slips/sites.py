@@ -94,7 +94,7 @@ class Observed:
         statements = self.script.statements
         noting = {at: Statement(self._noting(statements[at].node)) for at in self.positions}
         watched = Run(self.script, run.namespace, **run.helpers, **{NOTE: self._note})
-        watched.deadline = run.deadline
+        watched.clock = run.clock
         set_here = self.script.writers[-1]
         names = {k: v for k, v in run.namespace.items() if k not in set_here and k[:1] != "_"}
         self.names_before: dict[int, dict[str, Any]] = {}
