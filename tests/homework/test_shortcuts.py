@@ -21,6 +21,8 @@ x.idxmax(), x.argmax(), x[3]
 x.cov(y), x.corr(y), x.corr(x), x.corr(y[::-1]), x.corr(y, method="spearman")
 x + y, x - 1, 2 * x, np.float64(2) / x, x**2, -x, x + y[2:], x + y.to_numpy(), np.log(x), x.abs()
 x**-1
+x.corr(y, method="kendall"), x.corr(x, "kendall"), x.corr(-x, "spearman"), y.corr(x, "spearman")
+x.corr(y, method="neither")
 x // 2, x // -3, x // 0, x // 0.5
 1 + x, 1 - x, x * y, 2 / x, x / y, 2**x, x >= y, x <= 2, x < y, x != y, (x > 2) | (y > 3)
 stats.t.cdf(-1, 4), stats.t.ppf(0.9, df=4), stats.norm.sf(1.7), stats.norm.ppf(0.9)

@@ -49,7 +49,7 @@ class Source:
     answer: str = ""  # the answer cell
     explanation: str = ""
 
-    @property
+    @cached_property
     def lesson(self) -> int:
         return lesson_number(self.path)
 

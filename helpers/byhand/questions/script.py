@@ -31,6 +31,7 @@ MUTATING_METHODS = {
 }
 MUTABLE = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set)
 GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
+NUMBERS = frozenset({int, float, np.int64, np.float64})
 FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 ANSWER = "__answer__"
 CLOCK = "__check_clock__"
@@ -155,9 +156,11 @@ class Clock:
 
     deadline: float = float("inf")
 
-    def check(self) -> None:
-        if time.process_time() > self.deadline:
+    def check(self) -> float:
+        """Read the time, if there is any left."""
+        if (now := time.process_time()) > self.deadline:
             raise TooSlowError
+        return now
 
 
 class Run:
@@ -169,6 +172,7 @@ class Run:
         self._globals: dict[str, Any] = {}
         self._copies: dict[str, Any] = {}
         self._results: dict[tuple, Result] = {}
+        self._numbers: dict[tuple, Result] = {}
 
     def allow(self, seconds: float) -> None:
         """Limit the processor time of what is run from now on."""
@@ -189,16 +193,23 @@ class Run:
             key = (statement, *inputs.values())
             if key not in self._results:
                 values = {n: one.names[n] for n, one in inputs.items() if n in one.names}
-                self._results[key] = self._execute(position, statement, names, values)
+                result = self._execute(position, statement, names, values)
+                self._results[key] = self._shared(position, result)
             done[position] = self._results[key]
         return done[position]
+
+    def _shared(self, position: int, result: Result) -> Result:
+        """Give edits that come to the same numbers one result, so that what follows runs once."""
+        found = [(name, type(value), value) for name, value in result.names.items()]
+        if all(kind in NUMBERS and value for _, kind, value in found):  # -0.0 would pass for 0.0
+            return self._numbers.setdefault((position, *found), result)
+        return result
 
     def _execute(
         self, position: int, statement: Statement, reads: list[str], values: dict[str, Any]
     ) -> Result:
         if isinstance(statement, Pinned):
             return Result(statement.values)
-        self.clock.check()
         for name in reads:
             self._copy_in(name)
         scope = self._globals
@@ -207,7 +218,7 @@ class Run:
         for name in scope.keys() & reads:
             if name in statement.mutates or isinstance(scope[name], GENERATORS):
                 scope[name] = _copied(scope[name])
-        code, start = statement.code, time.process_time()
+        code, start = statement.code, self.clock.check()
         exec(code, scope)
         writes = statement.writes | self.script.statements[position].writes
         names = {name: scope[name] for name in writes if name in scope}

@@ -17,6 +17,7 @@ NUMBERS = frozenset(map(np.dtype, (np.float64, np.int64)))
 TRUTHS = frozenset([np.dtype(bool)])
 EITHER = NUMBERS | TRUTHS
 TEXT = pd.StringDtype(na_value=np.nan)
+MOST_TO_PAIR = 250  # rows, beyond which it is quicker to sort than to compare every pair
 ELEMENTWISE = {np.log, np.log10, np.log2, np.exp, np.sqrt, np.absolute}
 OPERATORS: dict[Any, str] = {
     np.add: "add",
@@ -214,10 +215,28 @@ def _covariance(self: Any, other: Any) -> Any:
     return known(np.dot(both, both.T)[0, 1] * (1 / max(both.shape[1] - 1, 0)))
 
 
-def _correlation(self: Any, other: Any) -> Any:
+def _correlation(self: Any, other: Any, method: str = "pearson") -> Any:
+    if method != "pearson":
+        x, y = floats_of(self, other)
+        known(x.dot(y))
+        return known(BY_RANKS[method](ranks(x), ranks(y)))
     (x, x_sd), (y, y_sd) = (_scaled(side.tobytes()) for side in floats_of(self, other))
     r = known(x.dot(y) / (len(x) - 1) / x_sd / y_sd)
     return r if abs(r) < 1 else np.sign(r)
+
+
+def _tau(x: np.ndarray, y: np.ndarray) -> Any:
+    if len(x) > MOST_TO_PAIR:
+        raise NotPlainError
+    up_x, up_y = (np.sign(side[:, None] - side).ravel() for side in (x, y))
+    return np.clip(up_x @ up_y / 2 / np.sqrt(up_x @ up_x / 2) / np.sqrt(up_y @ up_y / 2), -1, 1)
+
+
+# These spare the import of scipy.stats.
+BY_RANKS: dict[str, Callable] = {
+    "spearman": lambda x, y: np.corrcoef(np.column_stack((x, y)), rowvar=False)[1, 0],
+    "kendall": _tau,
+}
 
 
 @lru_cache(maxsize=16)  # a column is often correlated with several others

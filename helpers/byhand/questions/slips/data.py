@@ -313,7 +313,12 @@ def _could_pass_for(site: Site, name: str, value: Any) -> bool:
         is_huge = isinstance(value, int) and abs(value) > LARGEST_COUNT
         return is_number(value) and is_related and not is_huge
     if is_column(right):
-        return is_column(value) and (is_related or value.shape == right.shape)
+        if not is_column(value):
+            return False
+        # An array with more values than the data have rows holds pairs, or a simulation.
+        rows = max(site.observed.lengths, default=value.size)
+        is_data = isinstance(value, pd.Series) or value.size <= rows
+        return value.shape == right.shape or (is_related and is_data)
     if isinstance(right, pd.DataFrame):
         return (
             isinstance(value, pd.DataFrame) and len(right.columns.intersection(value.columns)) > 1
