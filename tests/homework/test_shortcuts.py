@@ -21,6 +21,12 @@ x.idxmax(), x.argmax(), x[3]
 x.cov(y), x.corr(y), x.corr(x), x.corr(y[::-1]), x.corr(y, method="spearman")
 x + y, x - 1, 2 * x, np.float64(2) / x, x**2, -x, x + y[2:], x + y.to_numpy(), np.log(x), x.abs()
 x**-1
+table[["y", "g"]], table[["g", "x", "y"]], table[["y", "y"]], table[[]], table[[True] * 9]
+table[["x", "nothing"]]
+table[["x", "y"]].sum(axis=1), table[["x", "y"]].mean(axis=1), table[["x", "y"]].mean(axis=0)
+table[["y"]].assign(z=y * 3).mean(axis=1), table[["y"]].assign(z=y * 2**60).mean(axis=1)
+table[["y"]].sum(axis=1), table[["y"]].sum(), table[["y"]][y > 99].sum(axis=1)
+pd.crosstab(x / 2, y), pd.crosstab(y, -x), pd.crosstab(x[y > 99], y[y > 99])
 x.corr(y, method="kendall"), x.corr(x, "kendall"), x.corr(-x, "spearman"), y.corr(x, "spearman")
 x.corr(y, method="neither")
 x // 2, x // -3, x // 0, x // 0.5

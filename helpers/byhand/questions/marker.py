@@ -20,6 +20,7 @@ from byhand.questions.answers import (
 from byhand.questions.limits import LARGEST, LIMITS, MEASURES, Limits
 from byhand.questions.model import ROUNDED, Key, Mistake, Wrong
 from byhand.questions.ranges import (
+    FARTHEST,
     NEAR,
     SAME,
     SIX_DIGITS,
@@ -130,10 +131,11 @@ def mark(key: Key, answer: Any) -> Verdict:
     return verdict
 
 
-def rules(key: Key) -> Iterator[list[Rule]]:
+def rules(key: Key, given: Values = ()) -> Iterator[list[Rule]]:
     """Yield the rules for a number or an interval, in tiers, with the strongest evidence first.
 
     The first tier with a match decides. If several of its rules match, all of them are said.
+    With `given`, slips that lie far from that answer are left out.
     """
     rights = [key.right, *key.accept]
     is_whole = isinstance(key.right, int)
@@ -155,7 +157,7 @@ def rules(key: Key) -> Iterator[list[Rule]]:
         yield from _near_misses(key.right)
     if key.allows_rounding:
         yield from ([_after_rounding(key, wrong)] for wrong in apart)
-    named, suggested = _slip_rules(key)
+    named, suggested = _slip_rules(key, given)
     yield named
     if not is_whole:
         yield [Rule(near(key.right, CLOSE), WITHIN_ONE_PERCENT)]
@@ -171,7 +173,7 @@ def rules(key: Key) -> Iterator[list[Rule]]:
 
 def look_up(key: Key, given: Values) -> Verdict:
     """Find the verdict on a number or an interval."""
-    for tier in rules(key):
+    for tier in rules(key, given):
         if found := [rule.verdict for rule in tier if contains(rule.ranges, given)]:
             return combine(found)
     return UNRECOGNISED
@@ -196,7 +198,7 @@ def _near_misses(right: Any) -> Iterator[list[Rule]]:
         ]
 
 
-def slip_matches(key: Key) -> Iterator[SlipMatch]:
+def slip_matches(key: Key, given: Values = ()) -> Iterator[SlipMatch]:
     """Yield each value that derived slips lead to, likeliest first, and what it takes to match it.
 
     A slip is named only for an answer with too many digits to match any of them by chance. To be
@@ -209,6 +211,8 @@ def slip_matches(key: Key) -> Iterator[SlipMatch]:
     likelier: list[float] = []
     for ends, mistakes in by_value.items():
         insort(likelier, ends[0])
+        if given and abs(given[0] - ends[0]) > FARTHEST * max(map(abs, ends)) + SAME:
+            continue
         sure, fair = telling_digits(ends, crowd, SURE), telling_digits(ends, likelier, FAIR)
         is_impossible = limits and not limits.low <= ends[0] <= ends[-1] <= limits.high
         opening = f"{limits.message} " if limits and is_impossible else ""
@@ -220,12 +224,12 @@ def slip_matches(key: Key) -> Iterator[SlipMatch]:
         yield SlipMatch(ends, margin, sure, verdict, fair, suggestion)
 
 
-def _slip_rules(key: Key) -> tuple[list[Rule], list[Rule]]:
+def _slip_rules(key: Key, given: Values) -> tuple[list[Rule], list[Rule]]:
     """List the rules that name a derived slip, and those that only suggest one, likeliest first."""
     named: list[Rule] = []
     exact: list[Rule] = []
     loose = []
-    for ends, margin, sure, verdict, fair, suggestion in slip_matches(key):
+    for ends, margin, sure, verdict, fair, suggestion in slip_matches(key, given):
         if len(ends) == 2:
             # Two ends seldom match by chance, and a page's table grows with each range.
             ranges = within_rounding(ends, max(sure, 3)) if margin else near(ends, SAME)

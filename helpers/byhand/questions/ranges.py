@@ -17,6 +17,7 @@ MOST_DIGITS = 7  # any longer rounding is within SAME
 # The most that four significant figures can be out by. It also allows for working from printed
 # values, such as a slope and a mean given to four or five digits.
 NEAR = 5e-4
+FARTHEST = 0.06  # of its size: no accepted rounding moves a value as far as this
 SIX_DIGITS = 5e-6  # the most that they can be out by
 
 

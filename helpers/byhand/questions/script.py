@@ -185,18 +185,20 @@ class Run:
         return self._result(position, edit or {}, dict(known or {}))
 
     def _result(self, position: int, edit: Edit, done: dict[int, Result]) -> Result:
-        if position not in done:
-            statement = edit.get(position, self.script.statements[position])
-            writers = self.script.writers[position]
-            names = self.script.reads(position, statement)
-            inputs = {n: self._result(writers[n], edit, done) for n in names if n in writers}
-            key = (statement, *inputs.values())
-            if key not in self._results:
-                values = {n: one.names[n] for n, one in inputs.items() if n in one.names}
-                result = self._execute(position, statement, names, values)
-                self._results[key] = self._shared(position, result)
-            done[position] = self._results[key]
-        return done[position]
+        statement = edit.get(position) or self.script.statements[position]
+        writers, names = self.script.writers[position], self.script.reads(position, statement)
+        inputs = {
+            name: done.get(writers[name]) or self._result(writers[name], edit, done)
+            for name in names
+            if name in writers
+        }
+        key = (statement, *inputs.values())
+        if (result := self._results.get(key)) is None:
+            values = {name: one.names[name] for name, one in inputs.items() if name in one.names}
+            result = self._shared(position, self._execute(position, statement, names, values))
+            self._results[key] = result
+        done[position] = result
+        return result
 
     def _shared(self, position: int, result: Result) -> Result:
         """Give edits that come to the same numbers one result, so that what follows runs once."""

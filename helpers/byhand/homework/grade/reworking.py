@@ -21,14 +21,13 @@ from byhand.questions.keys import catalogue_mistakes, make_key
 from byhand.questions.limits import measure_of
 from byhand.questions.marker import mark
 from byhand.questions.model import WITH_OPTIONS, Key, Wrong
-from byhand.questions.ranges import SAME, is_near
+from byhand.questions.ranges import FARTHEST, SAME, is_near
 from byhand.questions.script import ANSWER, Edit, Pinned, Run, Script, Statement, quietly
 from byhand.questions.slips import deriving
 from byhand.questions.slips.sites import Observed
 from byhand.questions.slips.variants import Variant, variants_of
 
 LARGEST_COUNT = 100_000  # a student's count may become the length of a loop
-FARTHEST = 0.06  # of its size: no accepted rounding moves an answer as far as this
 CASE_OPTIONS = ("x", "y", "at", "level", "row")
 # The statements that come after an answer's own: they give its quantity's data and the wrong
 # answers that its author lists, and then set its variable again.
@@ -148,7 +147,8 @@ class Reworking:
     def shared_slips(self, name: str, earlier: str, own: Own) -> list[Variant]:
         """List the slips that would change two answers, other than through the first's value."""
         first, second = self._needs(earlier, own), self._needs(name, own)
-        return [v for v in self.solutions.variants if v.positions & first and v.positions & second]
+        reaching = (one for one in self.solutions.variants if not first.isdisjoint(one.positions))
+        return [one for one in reaching if not second.isdisjoint(one.positions)]
 
     def slipped(self, name: str, own: Own, variants: Iterable[Variant]) -> Iterator[tuple]:
         """Yield each variant that changes a question's working, with the answer that it gives."""

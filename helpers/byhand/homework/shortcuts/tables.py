@@ -4,7 +4,8 @@ import ast
 import operator
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from byhand.homework.shortcuts.columns import (
     TEXT,
     NotPlainError,
     Shortcut,
+    known,
     labels,
     rows_chosen,
     rows_without,
@@ -24,7 +26,6 @@ from byhand.homework.shortcuts.columns import (
     values_of,
 )
 
-WHOLE = frozenset(map(np.dtype, (np.int64, bool)))
 COMPARISONS = {
     **{"==": operator.eq, "!=": operator.ne, "<": operator.lt},
     **{"<=": operator.le, ">": operator.gt, ">=": operator.ge},
@@ -36,6 +37,8 @@ def shortcuts() -> Iterator[Shortcut]:
     yield pd.DataFrame, "__getitem__", _select
     yield pd.DataFrame, "__setitem__", _add_column
     yield pd.DataFrame, "__array__", _as_array
+    yield pd.DataFrame, "sum", partial(_across_rows, np.sum)
+    yield pd.DataFrame, "mean", partial(_across_rows, np.mean)
     yield pd.DataFrame, "head", _head
     yield pd.DataFrame, "query", query
     yield pd.DataFrame, "drop", lambda self, row: rows_of(self, *rows_without(row, self.index))
@@ -114,14 +117,46 @@ def _as_array(self: Any, dtype: Any = None) -> np.ndarray:
 def _select(self: Any, key: Any) -> pd.Series | pd.DataFrame:
     manager = _manager(self)
     columns, index = manager.axes
+    if type(key) is list:
+        return _take_columns(self, key)
     if type(key) is not str:
         return rows_of(self, *rows_chosen(key, index))
-    if type(columns) is not pd.Index or type(place := columns._engine.get_loc(key)) is not int:
-        raise NotPlainError
-    values = manager.iget_values(place)
+    values = manager.iget_values(_place_of(key, columns))
     if type(values) is not np.ndarray or values.dtype not in EITHER:
         raise NotPlainError
     return series_of(values.copy(), index, key)
+
+
+def _place_of(name: str, columns: pd.Index) -> int:
+    if type(columns) is not pd.Index or type(place := columns._engine.get_loc(name)) is not int:
+        raise NotPlainError
+    return place
+
+
+def _take_columns(self: Any, names: list[str]) -> pd.DataFrame:
+    columns, index = self._mgr.axes
+    places = [_place_of(name, columns) for name in names]
+    if not places or columns.dtype != TEXT or columns.name:
+        raise NotPlainError
+    axes = [labels(*names).view(), index]
+    blocks = self._mgr._slice_take_blocks_ax0(np.array(places))
+    return pd.DataFrame._from_mgr(type(self._mgr)(tuple(blocks), axes, False), axes)
+
+
+def _whole_numbers(table: Any) -> np.ndarray:
+    """Stack a table's columns, if they are counts or ratings, whose sums have no rounding."""
+    if any(block.dtype != np.int64 for block in _manager(table).blocks) or table.empty:
+        raise NotPlainError
+    values: np.ndarray = table._mgr.as_array(np.int64)
+    if max(values.max(), -int(values.min())) > 2**31:
+        raise NotPlainError
+    return values
+
+
+def _across_rows(total: Callable, self: Any, *, axis: int) -> pd.Series:
+    if axis != 1:
+        raise NotPlainError
+    return series_of(total(_whole_numbers(self), axis=1), self.index, None)
 
 
 def _head(self: Any) -> pd.DataFrame:
@@ -142,8 +177,9 @@ def _crosstab(down: Any, across: Any) -> pd.DataFrame:
     names = {side.name for side in sides} - {None}
     if len(names) != 2 or not down.index.equals(across.index) or not down.index.is_unique:
         raise NotPlainError
-    found = [np.unique(values_of(side, WHOLE), return_inverse=True) for side in sides]
+    found = [np.unique(values_of(side, EITHER), return_inverse=True) for side in sides]
     (rows, row_of), (columns, column_of) = found
+    known(rows[-1]), known(columns[-1])  # a missing value is sorted last
     counts = np.zeros((len(rows), len(columns)), dtype=np.int64)
     np.add.at(counts, (row_of, column_of), 1)
     return pd.DataFrame(counts, pd.Index(rows, name=down.name), pd.Index(columns, name=across.name))
