@@ -1,4 +1,8 @@
-"""The shortcuts that `assign` takes give just what the libraries give, or are not taken."""
+"""The shortcuts give just what the libraries give, or else `assign` and `grade` take none."""
+
+import gc
+import math
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -10,9 +14,11 @@ from byhand import locations
 from byhand.homework import shortcuts, solving
 from byhand.homework.assign.issuing import SLOW, assign
 from byhand.homework.assign.samples import Pool
+from byhand.homework.grade.reworking import Solutions
 from byhand.homework.master import read_master
 from byhand.homework.shortcuts import cases, columns, tables
 from byhand.homework.shortcuts.distributions import Unimported
+from byhand.questions.slips import deriving
 
 MASTERS = sorted(locations.HOMEWORK.glob("hw*.ipynb"))
 EXPRESSIONS = """\
@@ -21,8 +27,12 @@ x.idxmax(), x.argmax(), x[3]
 x.cov(y), x.corr(y), x.corr(x), x.corr(y[::-1]), x.corr(y, method="spearman")
 x + y, x - 1, 2 * x, np.float64(2) / x, x**2, -x, x + y[2:], x + y.to_numpy(), np.log(x), x.abs()
 x**-1
+stats.chi2.sf(3, df=0), stats.t.sf(1, df=0), stats.t.ppf(0.9, -1), stats.chi2.sf(-1, df=2)
 table[["y", "g"]], table[["g", "x", "y"]], table[["y", "y"]], table[[]], table[[True] * 9]
 table[["x", "nothing"]]
+table[["x", "y"]].var(), table[["y"]].var(), table[["y"]].head(1).var(), table[["y"]].var(ddof=0)
+table[["x", "y"]].assign(y=7 - y), table[["y"]].assign(y=y * 2), table[["y"]].assign(y=y / 2), table
+pd.DataFrame(np.outer(np.arange(99) ** 2 % 7, y), copy=False).var(), table[["y"]].assign(y=y[::-1])
 table[["x", "y"]].sum(axis=1), table[["x", "y"]].mean(axis=1), table[["x", "y"]].mean(axis=0)
 table[["y"]].assign(z=y * 3).mean(axis=1), table[["y"]].assign(z=y * 2**60).mean(axis=1)
 table[["y"]].sum(axis=1), table[["y"]].sum(), table[["y"]][y > 99].sum(axis=1)
@@ -154,3 +164,48 @@ def test_a_shortcut_that_differs_is_noticed_and_none_is_taken(tmp_path, monkeypa
     checked = assign(MASTERS[3], tmp_path / "checked", samples=5)
     assert checked.assignment == right.assignment
     assert (SLOW in checked.notes, SLOW in right.notes) == (True, False)
+
+
+def slipped_answers(solutions):
+    """What every slip makes of each number and interval, other than a simulated one."""
+    (sample,) = solutions.assignment.samples.values()
+    reworking = solutions.on(sample.seed)
+    return reworking, {
+        name: dict(reworking.slipped(name, {}, solutions.variants))
+        for name, question in solutions.questions.items()
+        if not question.has_options and not sample.answers[name].within
+    }
+
+
+@pytest.fixture
+def untimed(monkeypatch):
+    monkeypatch.setattr(deriving, "SECONDS", math.inf)
+    monkeypatch.setattr(deriving, "SLOW", math.inf)
+
+
+@pytest.mark.parametrize("path", MASTERS, ids=lambda path: path.stem)
+def test_every_slip_gives_the_same_answer_with_and_without_them(path, untimed):
+    solutions = Solutions(Pool.of(read_master(path)).fill(1))
+    _, usual = slipped_answers(solutions)
+    before = pd.Series.mean
+    with solutions.hastened():
+        assert pd.Series.mean is not before
+        _, quick = slipped_answers(solutions)
+    assert sum(map(len, usual.values())) > 100
+    assert quick == usual
+
+
+def test_grading_takes_no_shortcut_that_changes_an_answer(monkeypatch):
+    solutions, before = Solutions(Pool.of(read_master(MASTERS[3])).fill(1)), pd.Series.mean
+    monkeypatch.setattr(columns, "_mean", lambda self: np.median(self.to_numpy()))
+    with solutions.hastened():
+        assert pd.Series.mean is before
+
+
+def test_a_students_reworking_is_freed_without_a_search_for_garbage(request):
+    solutions = Solutions(Pool.of(read_master(MASTERS[7])).fill(1))
+    request.addfinalizer(gc.enable)
+    gc.disable()
+    with solutions.hastened():
+        run = weakref.ref(slipped_answers(solutions)[0].run)
+    assert run() is None

@@ -148,6 +148,7 @@ def term(
 ) -> None:
     """Follow mistakes and students across homeworks, in one page and one CSV file."""
     collect_garbage_seldom()
+    use_one_blas_thread()
 
     from byhand.homework.term.report import write_term
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from byhand.cli.homework import Folder, counted, print_results, shell_quoted
+from byhand.cli.speed import use_one_blas_thread
 
 app = typer.Typer()
 
@@ -20,6 +21,7 @@ def mark(
     launch: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Mark written answers and plots in a browser. Each mark is saved as you give it."""
+    use_one_blas_thread()
     if split:
         _write_packets(folder, split)
     else:

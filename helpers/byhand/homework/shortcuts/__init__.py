@@ -3,7 +3,8 @@
 On 40 rows, nearly all of a pandas call goes on checks for cases that do not arise. A shortcut
 takes the plain case and does the library's own arithmetic, in the library's order, so that the
 result is the same to the last bit. Any other case goes to the library. The master's objects stay
-real ones, and `assign` compares samples with and without the shortcuts before it trusts them.
+real ones, and `assign` and `grade` compare answers with and without the shortcuts before they trust
+them.
 """
 
 import builtins
@@ -13,7 +14,15 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
-from byhand.homework.shortcuts import cases, columns, distributions, formulas, shuffles, tables
+from byhand.homework.shortcuts import (
+    cases,
+    columns,
+    distributions,
+    formulas,
+    shuffles,
+    summaries,
+    tables,
+)
 from byhand.homework.shortcuts.falling_back import with_fallback
 
 
@@ -21,7 +30,7 @@ from byhand.homework.shortcuts.falling_back import with_fallback
 def taken() -> Iterator[None]:
     """Put the shortcuts in place, for this whole process, until the block ends."""
     with contextlib.ExitStack() as stack:
-        for module in (columns, tables, distributions, formulas, shuffles, cases):
+        for module in (columns, tables, summaries, distributions, formulas, shuffles, cases):
             for owner, name, shortcut in module.shortcuts():
                 if not hasattr(owner, name):  # in this version of the library
                     continue

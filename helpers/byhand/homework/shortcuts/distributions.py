@@ -15,16 +15,16 @@ from byhand.homework.shortcuts.falling_back import with_fallback
 # As scipy.stats defines them.
 DISTRIBUTIONS: dict[str, dict[str, Callable]] = {
     "t": {
-        "sf": lambda x, df: known(scipy.special.stdtr(_one(df), -_one(x))),
-        "cdf": lambda x, df: known(scipy.special.stdtr(_one(df), _one(x))),
-        "ppf": lambda q, df: known(scipy.special.stdtrit(_one(df), _one(q))),
+        "sf": lambda x, df: known(scipy.special.stdtr(_degrees(df), -_one(x))),
+        "cdf": lambda x, df: known(scipy.special.stdtr(_degrees(df), _one(x))),
+        "ppf": lambda q, df: known(scipy.special.stdtrit(_degrees(df), _one(q))),
     },
     "norm": {
         "sf": lambda x: known(scipy.special.ndtr(-_one(x))),
         "cdf": lambda x: known(scipy.special.ndtr(_one(x))),
         "ppf": lambda q: known(scipy.special.ndtri(_one(q))),
     },
-    "chi2": {"sf": lambda x, df: known(scipy.special.chdtrc(_one(df), _one(x)))},
+    "chi2": {"sf": lambda x, df: known(scipy.special.chdtrc(_degrees(df), _one(x)))},
 }
 
 
@@ -80,3 +80,9 @@ def _one(value: object) -> float:
     if not isinstance(value, (int, float, np.integer)):
         raise NotPlainError
     return float(value)
+
+
+def _degrees(df: object) -> float:
+    if not (value := _one(df)) > 0:
+        raise NotPlainError
+    return value

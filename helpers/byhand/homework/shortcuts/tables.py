@@ -4,8 +4,7 @@ import ast
 import operator
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,19 +12,17 @@ import pandas as pd
 
 from byhand.homework.shortcuts.columns import (
     EITHER,
-    NUMBERS,
     TEXT,
     NotPlainError,
     Shortcut,
-    known,
     labels,
     rows_chosen,
     rows_without,
     series_of,
     values_beside,
-    values_of,
 )
 
+WHOLE = frozenset([np.dtype(np.int64)])
 COMPARISONS = {
     **{"==": operator.eq, "!=": operator.ne, "<": operator.lt},
     **{"<=": operator.le, ">": operator.gt, ">=": operator.ge},
@@ -37,20 +34,17 @@ def shortcuts() -> Iterator[Shortcut]:
     yield pd.DataFrame, "__getitem__", _select
     yield pd.DataFrame, "__setitem__", _add_column
     yield pd.DataFrame, "__array__", _as_array
-    yield pd.DataFrame, "sum", partial(_across_rows, np.sum)
-    yield pd.DataFrame, "mean", partial(_across_rows, np.mean)
+    yield pd.DataFrame, "assign", _assign
     yield pd.DataFrame, "head", _head
     yield pd.DataFrame, "query", query
     yield pd.DataFrame, "drop", lambda self, row: rows_of(self, *rows_without(row, self.index))
-    yield pd.DataFrame, "corr", _correlations
-    yield pd, "crosstab", _crosstab
 
 
 def rows_of(table: Any, rows: np.ndarray, index: pd.Index) -> pd.DataFrame:
     """Copy the rows at some positions, and give them new labels."""
     blocks = (
         block.make_block_same_class(block.values.take(rows, axis=block.values.ndim - 1))
-        for block in _manager(table).blocks
+        for block in manager_of(table).blocks
     )
     return _table_of(table, blocks, index)
 
@@ -61,7 +55,7 @@ def text_as_objects(table: Any) -> pd.DataFrame:
         block.astype(np.dtype(object))
         if isinstance(block.dtype, pd.StringDtype)
         else block.copy(deep=True)
-        for block in _manager(table).blocks
+        for block in manager_of(table).blocks
     )
     return _table_of(table, blocks, table.index)
 
@@ -81,7 +75,7 @@ def query(self: Any, condition: str) -> pd.DataFrame:
     return _select(self, COMPARISONS[comparison](self[column], value))
 
 
-def _manager(table: Any) -> Any:
+def manager_of(table: Any) -> Any:
     if type(table) is not pd.DataFrame or table._attrs:
         raise NotPlainError
     return table._mgr
@@ -94,19 +88,30 @@ def _table_of(like: Any, blocks: Iterable[Any], index: pd.Index) -> pd.DataFrame
 
 
 def _add_column(self: Any, name: str, column: Any) -> None:
-    manager = _manager(self)
-    columns, index = manager.axes
+    columns, index = manager_of(self).axes
     if type(columns) is not pd.Index or columns.dtype != TEXT or columns.name or name in columns:
         raise NotPlainError
-    values = values_beside(index, column, EITHER)[None].copy()
-    place = pd._libs.internals.BlockPlacement(len(columns))
-    block = pd.core.internals.blocks.new_block_2d(values, place)
+    block = _block_of(values_beside(index, column, EITHER), len(columns))
     axes = [labels(*columns.tolist(), name).view(), index]
-    self._mgr = type(manager)((*manager.blocks, block), axes, verify_integrity=False)
+    self._mgr = type(self._mgr)((*self._mgr.blocks, block), axes, verify_integrity=False)
+
+
+def _assign(self: Any, /, **replacements: Any) -> pd.DataFrame:
+    """Copy a table of whole numbers, with others in some of its columns."""
+    values = whole_numbers(self).T.copy()
+    for name, column in replacements.items():
+        values[_place_of(name, self.columns)] = values_beside(self.index, column, WHOLE)
+    return _table_of(self, [_block_of(values, 0)], self.index)
+
+
+def _block_of(values: np.ndarray, place: int) -> Any:
+    values = np.array(values, ndmin=2)
+    places = pd._libs.internals.BlockPlacement(slice(place, place + len(values)))
+    return pd.core.internals.blocks.new_block_2d(values, places)
 
 
 def _as_array(self: Any, dtype: Any = None) -> np.ndarray:
-    (block,) = _manager(self).blocks
+    (block,) = manager_of(self).blocks
     if block.dtype != float or dtype not in (None, float):
         raise NotPlainError
     values: np.ndarray = block.values.T
@@ -115,7 +120,7 @@ def _as_array(self: Any, dtype: Any = None) -> np.ndarray:
 
 
 def _select(self: Any, key: Any) -> pd.Series | pd.DataFrame:
-    manager = _manager(self)
+    manager = manager_of(self)
     columns, index = manager.axes
     if type(key) is list:
         return _take_columns(self, key)
@@ -143,9 +148,9 @@ def _take_columns(self: Any, names: list[str]) -> pd.DataFrame:
     return pd.DataFrame._from_mgr(type(self._mgr)(tuple(blocks), axes, False), axes)
 
 
-def _whole_numbers(table: Any) -> np.ndarray:
+def whole_numbers(table: Any) -> np.ndarray:
     """Stack a table's columns, if they are counts or ratings, whose sums have no rounding."""
-    if any(block.dtype != np.int64 for block in _manager(table).blocks) or table.empty:
+    if any(block.dtype not in WHOLE for block in manager_of(table).blocks) or table.empty:
         raise NotPlainError
     values: np.ndarray = table._mgr.as_array(np.int64)
     if max(values.max(), -int(values.min())) > 2**31:
@@ -153,33 +158,6 @@ def _whole_numbers(table: Any) -> np.ndarray:
     return values
 
 
-def _across_rows(total: Callable, self: Any, *, axis: int) -> pd.Series:
-    if axis != 1:
-        raise NotPlainError
-    return series_of(total(_whole_numbers(self), axis=1), self.index, None)
-
-
 def _head(self: Any) -> pd.DataFrame:
     index = self.index[:5]
     return rows_of(self, np.arange(len(index)), index)
-
-
-def _correlations(self: Any) -> pd.DataFrame:
-    blocks = _manager(self).blocks
-    if any(block.dtype not in NUMBERS for block in blocks):
-        raise NotPlainError
-    matrix = pd._libs.algos.nancorr(self._mgr.as_array(float), minp=1)
-    return pd.DataFrame(matrix, self.columns.view(), self.columns.view(), copy=False)
-
-
-def _crosstab(down: Any, across: Any) -> pd.DataFrame:
-    sides = down, across
-    names = {side.name for side in sides} - {None}
-    if len(names) != 2 or not down.index.equals(across.index) or not down.index.is_unique:
-        raise NotPlainError
-    found = [np.unique(values_of(side, EITHER), return_inverse=True) for side in sides]
-    (rows, row_of), (columns, column_of) = found
-    known(rows[-1]), known(columns[-1])  # a missing value is sorted last
-    counts = np.zeros((len(rows), len(columns)), dtype=np.int64)
-    np.add.at(counts, (row_of, column_of), 1)
-    return pd.DataFrame(counts, pd.Index(rows, name=down.name), pd.Index(columns, name=across.name))

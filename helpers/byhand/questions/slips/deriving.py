@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import inspect
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -106,7 +107,8 @@ def try_variants(
                 (value,) = run.result(position, edit, before[min(changed)]).names.values()
             except TooSlowError:
                 return
-            except Exception:  # the student would have seen this error, and not an answer
+            except Exception as error:  # the student would have seen this, and not an answer
+                traceback.clear_frames(error.__traceback__)  # or a cycle may keep the run alive
                 continue
             yield variant, value
 
