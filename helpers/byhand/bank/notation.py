@@ -12,8 +12,9 @@ PLAIN_NAMES = (
 )
 USUAL_NAMES = {
     **{name: name for name in PLAIN_NAMES.split()},
-    **{name: name.upper() for name in ("sd", "se", "sse", "ssr", "sst", "mse", "msr", "f")},
+    **{name: name.upper() for name in ("sd", "se", "sse", "ssr", "sst", "mse", "msr", "f", "vif")},
     **{f"s{pair}": f"S{pair}" for pair in ("xx", "yy", "xy")},
+    **{f"r_{pair}": f"r{pair}" for pair in ("xy", "xz", "yz")},
     **{f"{side}_{part}": f"{part} of {side}" for side in "xy" for part in ("mean", "rank")},
     **{name: f"SD of {side}" for side in "xy" for name in (f"s{side}", f"{side}_sd")},
     **{f"z_{side}": f"z score of {side}" for side in "xy"},

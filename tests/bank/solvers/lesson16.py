@@ -45,7 +45,7 @@ predict_from_a_power_law = predict_from_a_root = predict_from_log_y
 
 def log_y_claim(page):
     if "%" in quoted(page):
-        multiple, steps, percent = page.numbers(r"(?s)multiplies by #.*With # more.*about #%")
+        multiple, steps, percent = page.numbers(r"(?s)multiplies by #.*is # \S+ greater.*about #%")
         claimed = 1 + percent / 100 * (1 if "higher" in quoted(page) else -1)
         return page.option("Yes" if abs(claimed - multiple**steps) < 0.006 else "compound")
     meanings = {
@@ -80,6 +80,10 @@ def quadratic_claim(page):
     low, high = page.numbers("evenly from # to #")
     bends = abs(page.after("$t =")) > stats.t.isf(0.025, page.size() - 3)
     is_inside = low < turning_point(page) < high
+    # Of what the printed curve accounts for, a line must get the share that the two R² imply.
+    r2_line, r2_curve = page.numbers(r"from # to #\. A student")
+    x = np.linspace(low, high, 100)
+    assert abs(r2_curve * stats.pearsonr(x, fitted(page)(x))[0] ** 2 - r2_line) < 0.01
     meanings = {
         "each extra": "as the slope",
         "more of the variation": "any extra term",

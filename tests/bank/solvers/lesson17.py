@@ -63,9 +63,9 @@ def controlled_for_claim(page):
 
 
 def z_for_two_correlations(page):
-    (n_a, r_a), (n_b, r_b) = page.rows()
-    z = (fisher(r_a) - fisher(r_b)) / np.hypot((n_a - 3) ** -0.5, (n_b - 3) ** -0.5)
-    return z if "study A minus" in page.text else -z
+    assert "study 1 minus study 2" in page.text
+    (n1, r1), (n2, r2) = page.rows()
+    return (fisher(r1) - fisher(r2)) / np.hypot((n1 - 3) ** -0.5, (n2 - 3) ** -0.5)
 
 
 def two_verdicts(page):
