@@ -67,13 +67,26 @@ class Edit:
     sets_comment: bool
     seen: list[Mark]
 
-    def may_replace(self, old: Mark) -> bool:
-        known = [BLANK, self.mark, *self.seen]
-        return (not self.sets_score or old.score in [one.score for one in known]) and (
-            not self.sets_comment or old.comment in [one.comment for one in known]
-        )
+    def made_to(self, old: list[Mark], adds_rival: bool) -> list[Mark]:
+        """Change the marks that the author knew of. If there is none, theirs stands beside them."""
+        known = [one for one in old if self._may_replace(one, in_dispute=len(old) > 1)]
+        new = [self._applied_to(one) if one in known else one for one in old]
+        if known or not adds_rival:
+            return new
+        own = self._applied_to(self.seen[0] if self.seen and old else BLANK)
+        if old and not self.sets_score and own.score == BLANK.score:
+            own = self._applied_to(old[0])  # only the comment is in dispute
+        return [*new, own]
 
-    def applied_to(self, old: Mark) -> Mark:
+    def _may_replace(self, old: Mark, in_dispute: bool) -> bool:
+        """In a dispute a comment belongs to one score, and must not spread to its rivals."""
+        known = [BLANK, self.mark, *self.seen]
+        knows_score = old.score in [one.score for one in known]
+        knows_comment = old.comment in [one.comment for one in known]
+        needs_score = self.sets_score or in_dispute
+        return (knows_score or not needs_score) and (knows_comment or not self.sets_comment)
+
+    def _applied_to(self, old: Mark) -> Mark:
         scored = self.mark if self.sets_score and self.mark.score != old.score else old
         return replace(scored, comment=(self.mark if self.sets_comment else old).comment)
 
@@ -181,9 +194,7 @@ class Marks:
         # Rows under keys no longer in use follow suit, or a late student would inherit them.
         for key in [*standing, *(key for key in given if key not in standing)]:
             old = standing[key] if key in standing else [row.mark for row in given[key]]
-            new = [edit.applied_to(one) if edit.may_replace(one) else one for one in old]
-            if key in standing and not any(map(edit.may_replace, old)):
-                new.append(edit.applied_to(old[0] if old else BLANK))
+            new = edit.made_to(old, adds_rival=key in standing)
             self._put(key, own[key].name if key in own else "", question, answer, new)
 
     def save(self) -> None:
