@@ -25,10 +25,12 @@ JSON = st.recursive(
 
 def test_students_text_stays_text_in_every_page(room):
     name = MARKUP.replace("/", "")
-    files = {f"{name}_5_assignsubmission_file/{name}.ipynb": room.work(name, note=MARKUP)}
+    files = {f"{name}_5_assignsubmission_file/{name}.ipynb": room.work(name, note=None)}
+    # From another student, since a writer's own name is hidden in their answer.
+    files["Ann Lee_6_assignsubmission_file/hw04.ipynb"] = room.work("al6", note=MARKUP)
     room.grade(files | {f"{name}.ipynb": b"{"})
     pages = list(room.results.rglob("*.html"))
-    assert len(pages) == 5
+    assert len(pages) == 6
     for page in pages:
         found = parse(page.read_text(encoding="utf-8")).select("script, [onerror], [autofocus]")
         assert len(found) == (2 if page.parent.name == "marking" else 0)  # its data and its script

@@ -3,12 +3,14 @@
 import json
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
 from byhand.errors import ByhandError
 from byhand.homework.assignment import KEY
 from byhand.homework.grade import feedback
+from byhand.homework.marking import server
 from byhand.homework.marking.marks_file import MarksFile
 from byhand.homework.marking.server import Session
 from tests.homework.marking.markers import (
@@ -104,6 +106,20 @@ def test_a_running_session_shows_late_work(room):
     hand_in(room, {2: "Rewritten."})
     texts = {one["text"] for one in question(session.state(unless=version))["cards"]}
     assert texts == {"First.", "Rewritten.", "Third."}
+
+
+def test_updating_the_gradebook_regrades_only_when_the_work_has_changed(room, monkeypatch):
+    session, grade = Session(room.folder), Mock(wraps=server.grade)
+    monkeypatch.setattr(server, "grade", grade)
+
+    def updated():
+        session.update_results()
+        return [row["q_note"] for row in room.table("gradebook.csv")], grade.call_count
+
+    session.save([edit(1, typed=2)])
+    assert updated() == updated() == (["2", "pending", "pending"], 0)
+    hand_in(room, {4: "Fourth."})
+    assert updated() == updated() == (["2", "pending", "pending", "pending"], 1)
 
 
 def test_identical_answers_are_marked_once_even_when_one_comes_late(room):

@@ -140,6 +140,76 @@ def test_two_marks_for_one_answer_wait_for_the_instructor(room):
     assert take_in(room, folder) == ["1", "2", "pending"]
 
 
+def test_each_mark_in_dispute_has_its_own_comment(room):
+    (packet,) = split(room)
+
+    def send(marker, revision, **mark):
+        entry = {"id": marker, "revision": revision, "mark": mark} | edit(1)
+        room.grade(send_back(room, packet, {}, marker, revision, marks=[entry]))
+        marks = card(Session(room.folder).state(), 1)["marks"]
+        return [(one["marker"], one["typed"], one["comment"]) for one in marks]
+
+    give(room, edit(1, comment="See me."))
+    ann = ("Ann", 3, "See me.")
+    assert send("Ann", 1, typed=3) == [ann]
+    assert send("Bo", 1, typed=1) == [ann, ("Bo", 1, "")]
+    assert send("Cy", 1, typed=2) == [ann, ("Bo", 1, ""), ("Cy", 2, "")]
+    assert send("Bo", 2, typed=1, comment="Units?") == [ann, ("Bo", 1, "Units?"), ("Cy", 2, "")]
+
+    seen = card(Session(room.folder).state(), 1)["marks"]
+    give(room, edit(1, seen, typed=2.5, comment="Settled.", marker="Me"))
+    assert send("Bo", 3, typed=0, comment="Units?") == [
+        ("Me", 2.5, "Settled."),
+        ("Bo", 0, "Units?"),
+    ]
+
+
+def test_a_zip_of_markers_files_is_taken_in_with_any_work_beside_them(room):
+    (packet,) = split(room)
+    ann, bo = (
+        send_back(room, packet, {n: n}, marker).read_bytes()
+        for n, marker in ((1, "Ann"), (2, "Bo"))
+    )
+    files = {
+        "mail/Ann.marks.json": ann,
+        "Bo (1).JSON": bo,
+        "__MACOSX/._Bo.marks.json": "",
+        "logo.png": b"\x89PNG",
+    }
+    assert take_in(room, files) == ["1", "2", "pending"]
+    files["Cy.marks.json"] = send_back(room, packet, {3: 0}, "Cy").read_bytes()
+    files["s4_4_900_hw04.ipynb"] = room.work("s4", note="Fourth.", picture=None)
+    assert take_in(room, files) == ["1", "2", "0", "pending"]
+
+
+def test_a_marks_file_that_a_student_hands_in_gives_no_marks(room):
+    (packet,) = split(room)
+    files = {
+        "s1_1_900_own.marks.json": send_back(room, packet, {1: 3}).read_bytes(),
+        "s4_4_901_hw04.ipynb": room.work("s4", note="Fourth.", picture=None),
+    }
+    assert take_in(room, files) == ["pending"] * 4
+
+
+def test_a_damaged_file_in_a_zip_is_named_and_none_is_taken_in(room):
+    (packet,) = split(room)
+    whole = send_back(room, packet, {1: 3}).read_bytes()
+    with pytest.raises(ByhandError, match="Bo.marks.json is damaged"):
+        room.grade({"Ann.marks.json": whole, "Bo.marks.json": whole[:40]})
+    assert note_marks(room) == ["pending"] * 3
+
+
+def test_a_packet_sent_back_is_named_with_what_to_send_instead(room):
+    (packet,) = split(room)
+    page = packet.path.read_bytes()
+    for given in (packet.path, packet.path.parent, {"mine.html": page}):
+        with pytest.raises(ByhandError, match="html is a marker's packet.*press Save marks file"):
+            room.grade(given)
+    marks = send_back(room, packet, {1: 3}).read_bytes()
+    assert take_in(room, {"Bo.html": page, "Ann.marks.json": marks}) == ["3", "pending", "pending"]
+    assert "Bo.html is a marker's packet" in room.written.notes[0]
+
+
 def test_a_mark_for_an_answer_since_replaced_is_kept_but_does_not_count(room):
     (packet,) = split(room)
     hand_in(room, {1: "Rewritten."})

@@ -112,10 +112,8 @@ def grade(
     if gradebook or export.exists():
         listed = read_gradebook(export, assignment, options.column)
     Marks(folder, assignment)  # a slip in that file is better reported before the long part
-    submissions, found = returned.separate_marks_files(submissions)
-    sent_back = [
-        returned.read_returned(file, folder, assignment.name) for file in (*found, *marks_files)
-    ]
+    delivery = returned.sort_delivery(submissions, marks_files, folder, assignment.name)
+    submissions, sent_back = delivery.work, delivery.returned
 
     known, given = collecting.load_attempts(folder), []
     deciding = remove or student is not None
@@ -152,7 +150,7 @@ def grade(
         for one in students:
             results.append(result_of(one, scorer))
             advance()
-    notes = list(decisions.describe(given, students))
+    notes = [*decisions.describe(given, students), *delivery.notes]
     graded = Graded(folder, assignment, options, listed, results, notes)
     if sent_back:
         with marks_lock(folder):

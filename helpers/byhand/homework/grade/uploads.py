@@ -1,21 +1,26 @@
 """List and read what was handed in: a zip, a folder or one file. Nothing is ever unpacked."""
 
 import io
+import re
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
 from byhand.errors import ByhandError
+from byhand.homework.lms.file_names import parse_file_name
 
 MB = 1_000_000
 LARGEST_FILE = 25 * MB
 LARGEST_BATCH = 10_000 * MB
 MOST_FILES = 20_000
 MOST_IN_A_STUDENTS_ZIP = 20
+MARKS_SUFFIX = ".marks.json"
+MARKS_SIGNATURE = "byhand_marks"
+PACKET_TITLE = re.compile(rb"<title>Packet \d+: ")
 
 
 class UnusableError(Exception):
@@ -35,18 +40,40 @@ class Upload:
     def read(self) -> bytes:
         if self.size > LARGEST_FILE:
             raise UnusableError("too large", f"The file is over {LARGEST_FILE // MB} MB.")
+        return self._start(LARGEST_FILE)
+
+    def kind(self, is_alone: bool = False) -> Literal["work", "marks", "packet", "other"]:
+        """Tell markers' files from students'. Browsers rename files, so content counts too."""
+        name = self.name.lower()
+        # What a student hands in through an LMS is theirs, whatever it holds.
+        if not is_alone and (name.endswith((".ipynb", ".zip")) or parse_file_name(self.name)):
+            return "work"
+        start = b""
+        with suppress(UnusableError):
+            start = self._start(4096)
+        if name.endswith(MARKS_SUFFIX) or MARKS_SIGNATURE.encode() in start[:64]:
+            return "marks"
+        return "packet" if PACKET_TITLE.search(start) and not start.startswith(b"{") else "other"
+
+    def _start(self, size: int) -> bytes:
         try:
             with self.open() as stream:
-                return stream.read(LARGEST_FILE)
+                return stream.read(size)
         except Exception as error:  # each kind of damage to a zip raises its own
             raise UnusableError("unreadable", f"The file cannot be read ({error}).") from None
 
 
 @contextmanager
-def open_uploads(path: Path) -> Iterator[list[Upload]]:
+def open_uploads(path: Path, from_markers: bool = False) -> Iterator[list[Upload]]:
+    """List the files. Markers' are left out of a zip or a folder, unless they are asked for."""
+
+    def listed(found: Iterable[Upload]) -> list[Upload]:
+        uploads = _within_limits(path, found)
+        return [one for one in uploads if from_markers or one.kind() in ("work", "other")]
+
     if path.is_dir():
         files = (file for file in path.rglob("*") if file.is_file() and not file.is_symlink())
-        yield _within_limits(path, [_on_disk(f, f.relative_to(path).as_posix()) for f in files])
+        yield listed(_on_disk(file, file.relative_to(path).as_posix()) for file in files)
     elif not path.exists():
         raise ByhandError(f"There is no file or folder {path}.")
     elif path.suffix.lower() == ".zip":
@@ -55,7 +82,7 @@ def open_uploads(path: Path) -> Iterator[list[Upload]]:
         except zipfile.BadZipFile:
             raise ByhandError(f"{path} is not a whole zip file. Download it again.") from None
         with archive:
-            yield _within_limits(path, _members(archive))
+            yield listed(_members(archive))
     else:
         yield [_on_disk(path, path.name)]
 
@@ -97,15 +124,14 @@ def _members(archive: zipfile.ZipFile) -> list[Upload]:
 
 
 def _is_work(upload: Upload) -> bool:
-    """Tell students' files from markers', and from what macOS, Jupyter and git leave behind."""
+    """Tell people's files from what macOS, Jupyter and git leave behind."""
     *folders, name = upload.name.split("/")
     clutter = {"__MACOSX", ".ipynb_checkpoints", ".git", ".venv"}
-    is_clutter = clutter.intersection(folders) or name.startswith(("._", ".DS_Store"))
-    return not (is_clutter or name.endswith(".marks.json"))
+    return not (clutter.intersection(folders) or name.startswith(("._", ".DS_Store")))
 
 
-def _within_limits(path: Path, found: list[Upload]) -> list[Upload]:
-    found = sorted(filter(_is_work, found), key=lambda upload: upload.name)
+def _within_limits(path: Path, uploads: Iterable[Upload]) -> list[Upload]:
+    found = sorted(filter(_is_work, uploads), key=lambda upload: upload.name)
     if len(found) > MOST_FILES:
         raise ByhandError(f"{path} holds {len(found):,} files. The limit is {MOST_FILES:,}.")
     if sum(upload.size for upload in found if upload.size <= LARGEST_FILE) > LARGEST_BATCH:

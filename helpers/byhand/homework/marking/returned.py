@@ -2,18 +2,29 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from byhand.errors import ByhandError
+from byhand.homework.grade.uploads import (
+    MARKS_SIGNATURE,
+    MARKS_SUFFIX,
+    UnusableError,
+    Upload,
+    open_uploads,
+)
 from byhand.homework.marking.marks import Edit, Marks, mark_from_json
 from byhand.homework.marking.marks_file import Mark
 from byhand.homework.marking.rubric import STATE, Rubric
 from byhand.homework.storage import FORMAT, load_or_default, store
 
 REGISTER = STATE / "packets.json"
-SIGNATURE = "byhand_marks"
-LARGEST_FILE = 50_000_000
+NOT_THE_MARKS = (
+    "{} is a marker's packet, the page that you sent out, and holds no marks. Ask the marker to "
+    "open their copy in the browser that they marked in, press Save marks file, and send you the "
+    f"file that it saves, whose name ends in {MARKS_SUFFIX}."
+)
 
 
 @dataclass
@@ -57,30 +68,51 @@ class Returned:
         return replace(mark, typed=round(min(total, rubric.out_of), 6))
 
 
-def is_marks_file(path: Path) -> bool:
-    """Go by content too: a browser renames a file that it downloads twice."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return SIGNATURE.encode() in file.read(64) or path.name.endswith(".marks.json")
+@dataclass
+class Delivery:
+    """What `grade` was given, sorted."""
+
+    work: Path | None = None  # students'
+    returned: list[Returned] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # on packets, sent back in place of their marks
 
 
-def separate_marks_files(given: Path | None) -> tuple[Path | None, list[Path]]:
-    """Divide what `grade` was given into students' work, if any, and markers' files."""
-    if given is None or not given.is_dir():
-        return (None, [given]) if given and is_marks_file(given) else (given, [])
-    found = sorted(filter(is_marks_file, given.glob("[!.]*.json")))
-    has_work = not found or any(file.suffix in (".ipynb", ".zip") for file in given.rglob("*"))
-    return given if has_work else None, found
+def sort_delivery(
+    first: Path | None, others: Sequence[Path], folder: Path, homework: str
+) -> Delivery:
+    """Read the markers' files in these files, zips and folders. The first may hold work too."""
+    found = Delivery()
+    for path in filter(None, (first, *others)):
+        if path is first and not path.exists():  # it may name a file that was graded before
+            found.work = path
+            continue
+        with open_uploads(path, from_markers=True) as uploads:
+            kinds = [upload.kind(is_alone=_place(upload, path) == path) for upload in uploads]
+            for upload, kind in zip(uploads, kinds, strict=True):
+                if kind == "marks":
+                    found.returned.append(_read(upload, _place(upload, path), folder, homework))
+                elif kind == "packet":
+                    found.notes.append(NOT_THE_MARKS.format(_place(upload, path)))
+        if "work" in kinds or not {"marks", "packet"}.intersection(kinds):
+            if path is not first:
+                raise ByhandError(
+                    f"{path} is not a marker's file. Name one zip, folder or notebook."
+                )
+            found.work = path
+    if found.notes and not (found.work or found.returned):
+        raise ByhandError(found.notes[0])
+    return found
 
 
-def read_returned(path: Path, folder: Path, homework: str) -> Returned:
+def _place(upload: Upload, given: Path) -> Path:
+    return given if given.is_file() and upload.name == given.name else given / upload.name
+
+
+def _read(upload: Upload, path: Path, folder: Path, homework: str) -> Returned:
     """Read a marker's file, and check that it comes from one of this folder's packets."""
-    if path.stat().st_size > LARGEST_FILE or not is_marks_file(path):
-        raise ByhandError(f"{path} is not a marker's file. Name one zip, folder or notebook.")
     try:
-        sent = json.loads(path.read_bytes())
-        if sent[SIGNATURE] > FORMAT:
+        sent = json.loads(upload.read())
+        if sent[MARKS_SIGNATURE] > FORMAT:
             raise ByhandError(f"{path} was written by a later release of byhand. Please upgrade.")
         if sent["homework"] != homework:
             raise ByhandError(f"{path} holds marks for {sent['homework']}, and not {homework}.")
@@ -93,7 +125,7 @@ def read_returned(path: Path, folder: Path, homework: str) -> Returned:
             raise ValueError
         if any(set(one.mark.lines or ()) - set(register.worth[one.question]) for one in entries):
             raise ValueError
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, UnusableError):
         raise ByhandError(f"{path} is damaged. Ask its marker to save it again.") from None
     return Returned(path.name, entries, len(dealt), register.worth)
 
