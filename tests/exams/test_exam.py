@@ -286,11 +286,11 @@ def test_an_instructors_course_has_the_bank_and_its_own_templates(byhand, write_
 
 
 def test_a_lesson_left_out_is_neither_examined_in_a_range_nor_recommended(byhand, write_template):
-    assert Adviser().whole_lesson(3)
+    assert Adviser({}).whole_lesson(3)
     (locations.NOTEBOOKS / "03_spearman_correlation.ipynb").unlink()
     byhand("exam 2-4 --versions 1 --minutes 20")
     assert {find_template(name).lesson for name in plan_in("exam")["questions"]} == {2, 4}
-    assert Adviser().whole_lesson(3) is None
+    assert Adviser({}).whole_lesson(3) is None
 
 
 def test_a_template_with_no_lesson_can_be_examined_and_is_not_given_out(byhand, write_template):

@@ -15,13 +15,13 @@ import pytest
 
 import byhand as bh
 from byhand import locations
-from byhand.bank.advice import Adviser
 from byhand.homework import recorder
 from byhand.homework.assign.issuing import assign
 from byhand.homework.assign.student_notebook import student_notebook
-from byhand.homework.grade.mistakes import UNNAMED_CHOICE
+from byhand.homework.grade.mistakes import UNNAMED_CHOICE, adviser_for
 from byhand.homework.grade.reworking import Solutions
 from byhand.homework.grade.scoring import Scorer
+from byhand.homework.grade.simulating import Simulator
 from byhand.homework.grade.submission import Answer, Work, read_work
 from byhand.homework.master import read_master
 from byhand.homework.solving import solve
@@ -88,12 +88,52 @@ def test_feedback_points_to_sections_that_exist(homework):
 
 
 def test_feedback_leads_to_practice_where_the_bank_covers_the_lesson(homework):
-    adviser = Adviser()
+    adviser = adviser_for(homework.made)
     assert adviser.sources
     for question in homework.made.questions:
         if adviser.whole_lesson(lesson_in(question.see)):
             # The bank has no template on Kendall's tau, so there the whole lesson is set.
-            assert adviser.practice(question.see).name or "Counting pairs" in question.see
+            assert adviser.practice(question.name).name or "Counting pairs" in question.see
+
+
+def test_a_simulated_student_who_leaves_an_answer_out_is_not_flagged_for_editing(homework):
+    simulator = Simulator(homework.file.parents[1])
+    right = simulator.right_answers(IDS[0])
+    for left_out in right:  # some cells ask for two
+        given = {name: value for name, value in right.items() if name != left_out}
+        notebook = json.dumps(simulator.notebook(IDS[0], given)).encode()
+        work = read_work(notebook, homework.made, {})
+        assert work.answers.keys() == given.keys()
+        assert [flag for flag in work.flags if "code edited" in flag] == []
+
+
+PRACTICE = {
+    "hw02": [("z_highest", "divided-by-n", "z-score"), ("r_pulse", "no-centring", "r-from-rows")],
+    "hw04": [
+        ("intercept", "x-and-y-swapped", "intercept-from-sums"),
+        ("first_bird", "predicted-minus-observed", "predict-from-output"),
+    ],
+    "hw05": [
+        ("t_couples", "r-itself", "t-from-correlation"),
+        ("p", "n-1-degrees-of-freedom", "p-from-t-table"),
+        ("rho_interval", "t-for-z", "correlation-confidence-limit"),
+    ],
+    "hw06": [
+        ("cooks", "not-squared", "cooks-distance"),
+        ("log_slope", "r-itself", "slope-from-rows"),
+        ("slope_without", "x-and-y-swapped", "slope-from-rows"),
+        ("slope_without", "rows-not-selected", "leave-a-point-out"),
+    ],
+    "hw08": [("chi_square", "not-squared", "chi-square-from-a-table")],
+    "hw09": [("r", "no-centring", "r-from-rows"), ("r", "item-not-reversed", "score-a-scale")],
+}
+
+
+def test_practice_is_on_what_the_question_asked_for(homework):
+    adviser = adviser_for(homework.made)
+    for question, mistake, template in PRACTICE.get(homework.made.name, ()):
+        assert mistake in adviser.topics[question].mistakes
+        assert adviser.practice(question, [mistake]).name == template
 
 
 def test_every_wrong_answer_has_a_name_of_its_own(homework):

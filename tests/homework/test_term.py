@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
-from byhand.bank.advice import Adviser
+from byhand.bank.advice import Adviser, Topic
 from byhand.bank.notebooks import find_template
 from byhand.bank.versions import take
 from byhand.cli import app
@@ -109,12 +109,14 @@ def test_a_mistake_whose_mark_is_overruled_is_not_counted(term):
 
 
 def test_practice_is_never_from_a_later_lesson_and_is_not_invented():
-    adviser = Adviser()
+    def practice(see, mistake):
+        return Adviser({"q": Topic(see)}).practice("q", [mistake])
+
     for lesson in range(1, 18):
-        found = adviser.practice(f"lesson {lesson}, “Gone”", ["correlation-shows-cause"])
+        found = practice(f"lesson {lesson}, “Gone”", "correlation-shows-cause")
         assert found is None or found.lesson <= lesson
-    assert adviser.practice("", ["x-and-y-swapped"]) is None
-    assert adviser.practice("lesson 13, “Gone”", ["no-such-mistake"]) is None
+    assert practice("", "x-and-y-swapped") is None
+    assert practice("lesson 13, “Gone”", "no-such-mistake") is None
 
 
 def test_mistakes_persist_or_fade_in_the_order_of_the_weeks(term):

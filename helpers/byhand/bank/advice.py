@@ -1,7 +1,7 @@
 """Find the template that gives practice on a mistake."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from byhand.bank.notebooks import Source, taught_templates
@@ -13,6 +13,50 @@ from byhand.questions.stored import METADATA
 
 EXAMPLES = 20  # of a template, among which to look for its mistakes
 MISTAKES = "mistakes"
+# The templates that practise each quantity in the catalogue, with the plainest first.
+PRACTISED_BY = {
+    "covariance": ("covariance-from-rows",),
+    "r": ("r-from-rows", "r-from-z-scores", "r-from-sums", "r-from-covariance", "point-biserial"),
+    "spearman": ("spearman-from-rows", "spearman-with-ties", "spearman-from-ranks"),
+    "slope": ("slope-from-rows", "line-from-output"),
+    "intercept": ("intercept-from-sums", "line-from-output"),
+    "prediction": ("predict-from-output", "predict-either-way"),
+    "s": ("residual-sd-from-rows", "residual-sd-from-anova"),
+    "se_slope": ("slope-se-from-summaries", "se-from-interval"),
+    "t": ("t-from-output", "t-from-correlation", "t-from-two-groups"),
+    "p": ("p-from-t-table", "t-from-output"),
+    "slope_interval": ("slope-confidence-limit", "se-from-interval"),
+    "r_interval": ("correlation-confidence-limit",),
+    "residual": ("one-residual", "missing-residual"),
+    "sse": ("part-of-a-sum-of-squares", "sse-of-a-line"),
+    "ssr": ("part-of-a-sum-of-squares",),
+    "sst": ("sst-from-rows", "part-of-a-sum-of-squares"),
+    "r2": ("r-squared-from-anova",),
+    "f": ("f-from-anova",),
+    "phi": ("phi-from-a-table",),
+    "mean_interval": ("mean-response-margin", "choose-the-interval"),
+    "prediction_interval": ("new-case-margin", "choose-the-interval"),
+    "bootstrap_interval": ("recognise-a-resample", "percentile-interval"),
+}
+
+
+def _ids(names: Iterable[str]) -> frozenset[str]:
+    return frozenset(Mistake(name, "").id for name in names)
+
+
+ANY_WORKING = _ids(BROAD)
+IN_QUANTITY = {name: _ids(m.name for m in one.mistakes) for name, one in CATALOGUE.items()}
+# These names say how a working went wrong, and not what it was for: "r itself" fits a slope or t.
+IN_WORKINGS = ANY_WORKING.union(*IN_QUANTITY.values())
+
+
+class Topic(NamedTuple):
+    """What a question asked for."""
+
+    see: str  # the lesson and section that teach it
+    wants_a_number: bool = False
+    quantity: str = ""  # its name in the catalogue, if it has one
+    mistakes: frozenset[str] = frozenset()  # the ids of all that its key lists
 
 
 class Practice(NamedTuple):
@@ -26,43 +70,47 @@ class Practice(NamedTuple):
 
 
 class Adviser:
-    """Recommends practice. A bank that is missing or broken only means that there is none."""
+    """Recommends practice on some questions. A missing or broken bank means that there is none."""
 
-    def __init__(self, read_bank: Callable[[], list[Source]] = taught_templates) -> None:
+    def __init__(
+        self, topics: Mapping[str, Topic], read_bank: Callable[[], list[Source]] = taught_templates
+    ) -> None:
+        self.topics = topics
+        self._chosen: dict[tuple[str, ...], Practice | None] = {}
         try:
             self.sources = read_bank()
         except ByhandError:
             self.sources = []
 
-    def practice(self, see: str, mistake_ids: Collection[str] = ()) -> Practice | None:
-        """Choose for a question taught at `see`, from no later lesson than that.
+    def practice(self, question: str, mistake_ids: Iterable[str] = ()) -> Practice | None:
+        """Choose practice for these mistakes in a question, from no later lesson than its own."""
+        asked = (question, *mistake_ids)
+        if asked not in self._chosen:
+            self._chosen[asked] = self._choose(self.topics[question], asked[1:])
+        return self._chosen[asked]
 
-        Best is a template of the same lesson that catches the same mistake. A misconception may
-        also be caught in an earlier lesson, and so may a known mistake in one of its quantities,
-        such as r. Failing those, the same section or lesson will do.
-        """
-        lesson = lesson_in(see)
-        own = [source for source in self.sources if source.lesson == lesson]
-        own.sort(key=lambda source: source.see != see)
-        earlier = (s for s in reversed(self.sources) if s.lesson < lesson and s.kind == "choice")
-        calculations = self._calculations(lesson, mistake_ids)
-        candidates = itertools.chain(own, calculations, earlier) if mistake_ids else ()
-        catching = (source for source in candidates if _mistakes(source).intersection(mistake_ids))
-        if best := next(itertools.chain(catching, (s for s in own if s.see == see)), None):
+    def _choose(self, topic: Topic, mistake_ids: Iterable[str]) -> Practice | None:
+        lesson = lesson_in(topic.see)
+        taught = [source for source in self.sources if source.lesson <= lesson]
+        by_name = {source.name: source for source in taught}
+        alike = [by_name[one] for one in PRACTISED_BY.get(topic.quantity, ()) if one in by_name]
+        alike.sort(key=lambda source: source.see != topic.see)
+        section = [source for source in taught if source.see == topic.see]
+        section.sort(key=lambda source: (source not in alike, *_unlikeness(source, topic)))
+        own = [source for source in taught if source.lesson == lesson]
+        ideas = [source for source in taught if source.kind == "choice"]
+
+        found = []
+        for mistake in mistake_ids:
+            if alike and mistake in IN_QUANTITY[topic.quantity] | ANY_WORKING:
+                found += _catching(mistake, alike) or alike
+            elif mistake in IN_WORKINGS:
+                found += _catching(mistake, section + alike)
+            else:  # a misconception, which is the same wherever it is met
+                found += _catching(mistake, section + alike + own + ideas)
+        if best := next(iter(found + section + alike), None):
             return Practice(best.lesson, best.title or best.name, best.name)
         return self.whole_lesson(lesson)
-
-    def _calculations(self, lesson: int, mistake_ids: Collection[str]) -> Iterator[Source]:
-        """Yield earlier lessons' calculations, if only their quantities have these mistakes."""
-        taught_in = {
-            quantity.lesson
-            for quantity in CATALOGUE.values()
-            for known in quantity.mistakes
-            if known.name not in BROAD and Mistake(known.name, "").id in mistake_ids
-        }
-        for source in self.sources if lesson not in taught_in else ():
-            if source.lesson in taught_in and source.lesson < lesson and source.kind == "number":
-                yield source
 
     def whole_lesson(self, lesson: int) -> Practice | None:
         return Practice(lesson) if any(one.lesson == lesson for one in self.sources) else None
@@ -76,6 +124,17 @@ def store_mistakes(notebook: Any, sources: list[Source]) -> None:
         ids = {mistake.id for version in drawn for mistake, _ in version.key.wrong}
         caught[source.name] = " ".join(sorted(ids))
     notebook.metadata.setdefault(METADATA, {})[MISTAKES] = caught
+
+
+def _unlikeness(source: Source, topic: Topic) -> tuple[int, bool]:
+    """Rank a section's templates by the mistakes that they share with a question, then by kind."""
+    shared = _mistakes(source) & topic.mistakes - IN_QUANTITY.get(topic.quantity, frozenset())
+    needs_working = topic.wants_a_number or topic.mistakes & IN_WORKINGS
+    return -len(shared), source.kind == "number" and not needs_working
+
+
+def _catching(mistake: str, sources: list[Source]) -> list[Source]:
+    return [source for source in sources if mistake in _mistakes(source)]
 
 
 def _mistakes(source: Source) -> set[str]:

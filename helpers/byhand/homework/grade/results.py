@@ -13,7 +13,7 @@ from byhand.homework import sheets
 from byhand.homework.grade import decisions, feedback
 from byhand.homework.grade.class_pages import summary_page
 from byhand.homework.grade.grading import Graded, Result
-from byhand.homework.grade.mistakes import COLUMNS, mistakes_made, practice_for
+from byhand.homework.grade.mistakes import COLUMNS, adviser_for, mistakes_made, practice_for
 from byhand.homework.lms.gradebook import UPLOAD_STEPS
 from byhand.homework.marking.page import reading_copy
 from byhand.homework.progress import progress
@@ -37,7 +37,7 @@ def write_results(graded: Graded) -> Written:
     results = [result.with_marks(marks) for result in graded.results]
     out = ResultsFolder(graded.folder / RESULTS, "Marks that should last belong in marks.csv.")
     out.write("gradebook.csv", sheets.for_excel(_gradebook_rows(graded, results)))
-    adviser, homework = Adviser(), graded.assignment.name
+    adviser, homework = adviser_for(graded.assignment), graded.assignment.name
     made = [one for result in results for one in mistakes_made(result, homework)]
     out.write("mistakes.csv", sheets.for_excel([COLUMNS, *(one.row(adviser) for one in made)]))
     notes = [*marks.notes(), *_undated(graded)]

@@ -20,6 +20,7 @@ from byhand.homework import recorder
 from byhand.homework.assignment import AUTOGRADER, KEY, Assignment
 from byhand.homework.grade.collecting import Attempt, read_upload
 from byhand.homework.grade.grading import Result, result_of
+from byhand.homework.grade.mistakes import adviser_for, practice_on
 from byhand.homework.grade.outcome import Outcome
 from byhand.homework.grade.scoring import Scorer
 from byhand.homework.grade.student import Student, choose_attempt, is_among
@@ -114,7 +115,7 @@ def _report(result: Result, assignment: Assignment) -> dict:
         receipt = f"NOT MARKED. {result.problem} Run every cell, save, and upload the .ipynb file."
     tests: list[dict] = [{"name": "What was received", "output": receipt, "visibility": "visible"}]
     tests[0]["status"] = "failed" if result.problem else "passed"  # with no score, it would pass
-    adviser = Adviser(templates)  # the autograder has no lessons, and only their templates
+    adviser = adviser_for(assignment, templates)  # the autograder has templates, but no lessons
     tests += [_test(one, adviser) for one in result.outcomes.values() if not one.question.by_hand]
     if result.flags:
         flags = "\n".join(result.flags)
@@ -133,7 +134,7 @@ def _test(outcome: Outcome, adviser: Adviser) -> dict:
     lines.append(outcome.message)
     if question.see and outcome.points != question.points:
         lines.append(f"See {question.see}.")
-        if practice := adviser.practice(question.see, [one.id for one in outcome.mistakes]):
+        if practice := practice_on(outcome, adviser):
             lines.append(f"To practise, run {practice.call} in a lesson.")
     return {
         "name": f"{question.title} [{question.name}]",

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from statistics import mean, median
 from typing import NamedTuple
 
-from byhand.bank.advice import Adviser, Practice
+from byhand.bank.advice import Practice
 from byhand.homework.grade.grading import Result
-from byhand.homework.grade.mistakes import STRUGGLING, Made, mistakes_made
+from byhand.homework.grade.mistakes import STRUGGLING, Made, mistakes_made, practice_on
 from byhand.homework.grade.student import Student
 from byhand.homework.term.weeks import History, Week
 from byhand.questions.model import lesson_in
@@ -95,7 +95,7 @@ def share_of(result: Result) -> float | None:
     return (result.so_far or 0) / possible if possible and not result.student.held else None
 
 
-def follow(weeks: Sequence[Week], histories: Sequence[History], adviser: Adviser) -> list[Follower]:
+def follow(weeks: Sequence[Week], histories: Sequence[History]) -> list[Follower]:
     """List the class by name, with a finding and advice for each student who needs them."""
     everyone = [
         Follower(one, {w: list(mistakes_made(r, w.assignment.name)) for w, r in one.items()})
@@ -108,13 +108,13 @@ def follow(weeks: Sequence[Week], histories: Sequence[History], adviser: Adviser
         if one.status(weeks[-1]) == "not listed":
             continue
         if absent:
-            _note_absence(one, absent, adviser)
+            _note_absence(one, absent)
         if fall := _fall(one.shares, medians):
-            _note_fall(one, *fall, adviser)
+            _note_fall(one, *fall)
     return sorted(everyone, key=lambda one: one.student.name.casefold())
 
 
-def _note_absence(one: Follower, absent: list[Week], adviser: Adviser) -> None:
+def _note_absence(one: Follower, absent: list[Week]) -> None:
     one.finding = "missing"
     one.why = f"No work that can be marked for {', '.join(week.label for week in absent)}."
     for week in absent:
@@ -122,7 +122,7 @@ def _note_absence(one: Follower, absent: list[Week], adviser: Adviser) -> None:
         # A homework may look back at an earlier lesson in a question or two.
         lessons = sorted(n for n, count in taught.items() if n and count > max(taught.values()) / 3)
         one.sections += [f"lesson {lesson}" for lesson in lessons]
-        one.practice += filter(None, map(adviser.whole_lesson, lessons))
+        one.practice += filter(None, map(week.adviser.whole_lesson, lessons))
 
 
 def _fall(shares: dict[Week, float], medians: dict[Week, float]) -> tuple[str, str] | None:
@@ -141,24 +141,30 @@ def _fall(shares: dict[Week, float], medians: dict[Week, float]) -> tuple[str, s
     return None
 
 
-def _note_fall(one: Follower, finding: str, why: str, adviser: Adviser) -> None:
+def _note_fall(one: Follower, finding: str, why: str) -> None:
     """Advise on the mistakes that were repeated, and on the section that last cost most."""
     one.finding, one.why = one.finding or finding, f"{one.why} {why}".strip()
-    wanted = [(made.outcome.question.see, [made.id]) for made in one.repeated[:2]]
+    weeks = {week.assignment.name: week for week in one.history}
+    wanted = [
+        (made.outcome.question.see, made.practice(weeks[made.homework].adviser))
+        for made in one.repeated[:2]
+    ]
     latest = list(one.shares)[-1]
-    lost: dict[str, float] = defaultdict(float)
-    for outcome in one.history[latest].outcomes.values():
-        if outcome.points is not None and outcome.question.see:
-            lost[outcome.question.see] += outcome.question.points - outcome.points
-    if any(lost.values()):
-        see = max(lost, key=lost.__getitem__)
-        wanted.append((see, [m.id for m in one.mistakes[latest] if m.outcome.question.see == see]))
+    outcomes = one.history[latest].outcomes
+    lost: dict[str, dict[str, float]] = defaultdict(dict)  # by section, then by question
+    for name, outcome in outcomes.items():
+        if outcome.question.see and outcome.points not in (None, outcome.question.points):
+            lost[outcome.question.see][name] = outcome.question.points - (outcome.points or 0)
+    if lost:
+        see = max(lost, key=lambda see: sum(lost[see].values()))
+        worst = max(lost[see], key=lambda name: (bool(outcomes[name].mistakes), lost[see][name]))
+        wanted.append((see, practice_on(outcomes[worst], latest.adviser)))
     one.sections = list(dict.fromkeys([*one.sections, *(see for see, _ in wanted if see)]))
-    practice = (adviser.practice(*pair) for pair in wanted)
+    practice = (practice for _, practice in wanted)
     one.practice = list(dict.fromkeys([*one.practice, *filter(None, practice)]))
 
 
-def trends(weeks: Sequence[Week], everyone: Sequence[Follower], adviser: Adviser) -> list[Trend]:
+def trends(weeks: Sequence[Week], everyone: Sequence[Follower]) -> list[Trend]:
     """Rate each mistake in each homework that could show it, with the commonest first."""
     cases: dict[str, dict[Week, list[tuple[int, Made]]]] = defaultdict(lambda: defaultdict(list))
     for place, one in enumerate(everyone):
@@ -173,10 +179,11 @@ def trends(weeks: Sequence[Week], everyone: Sequence[Follower], adviser: Adviser
             questions = {case.outcome.question.name for _, case in seen}
             if chances := _answered(week, {*questions, *week.known_mistakes.get(name, ())}):
                 rates[week] = Rate({place for place, _ in seen}, chances)
-        peak = [case for _, case in max(by_week.values(), key=len)]
+        worst = max(by_week, key=lambda week: len(by_week[week]))
+        peak = [case for _, case in by_week[worst]]
         asked = Counter(case.outcome.question.name for case in peak)
         example = max(peak, key=lambda case: asked[case.outcome.question.name])
-        found.append(Trend(example, rates, adviser.practice(example.outcome.question.see, [name])))
+        found.append(Trend(example, rates, example.practice(worst.adviser)))
     return sorted(found, key=lambda trend: -len(trend.students))
 
 

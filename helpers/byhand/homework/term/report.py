@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from byhand.bank.advice import Adviser
 from byhand.errors import ByhandError
 from byhand.homework import pages, sheets
 from byhand.homework.assignment import KEY
@@ -36,12 +35,9 @@ class Term(NamedTuple):
 def write_term(folders: Sequence[Path], out: Path) -> Term:
     folder = _open(out)
     notes: list[str] = []
-    weeks, adviser = (
-        read_weeks([one for one in folders if one.resolve() != out.resolve()], notes),
-        Adviser(),
-    )
-    everyone = findings.follow(weeks, follow_students(weeks), adviser)
-    trends = findings.trends(weeks, everyone, adviser)
+    weeks = read_weeks([one for one in folders if one.resolve() != out.resolve()], notes)
+    everyone = findings.follow(weeks, follow_students(weeks))
+    trends = findings.trends(weeks, everyone)
     notes += _cautions(weeks, everyone)
     least = max(2, math.ceil(NOTABLE * len(everyone)))
     notable = [t for t in trends if any(len(rate.made) >= least for rate in t.rates.values())]
@@ -54,7 +50,7 @@ def write_term(folders: Sequence[Path], out: Path) -> Term:
         notes=notes,
         inline=inline_html,
     )
-    folder.write(SHEET, sheets.for_excel(_rows(everyone, trends, adviser)))
+    folder.write(SHEET, sheets.for_excel(_rows(everyone, trends)))
     folder.write(PAGE, pages.page("The term so far", body, "summary term"))
     folder.close()
     counts = Counter(one.finding for one in notable) + Counter(one.finding for one in everyone)
@@ -90,9 +86,7 @@ def _cautions(weeks: Sequence[Week], everyone: Sequence[Follower]) -> Iterator[s
         )
 
 
-def _rows(
-    everyone: Sequence[Follower], trends: Sequence[Trend], adviser: Adviser
-) -> Iterator[list[str]]:
+def _rows(everyone: Sequence[Follower], trends: Sequence[Trend]) -> Iterator[list[str]]:
     """Yield a row for each student who needs help, and one for each mistake made."""
     finding = {trend.example.id: trend.finding for trend in trends}
     yield [*COLUMNS, "finding"]
@@ -105,5 +99,6 @@ def _rows(
                 "practice": "; ".join(practice.call for practice in one.practice),
             }
             yield [*((who | advice).get(column, "") for column in COLUMNS), one.finding]
-        for made in (made for week in one.mistakes.values() for made in week):
-            yield [*who.values(), *made.row(adviser)[len(who) :], finding[made.id]]
+        for week, mistakes in one.mistakes.items():
+            for made in mistakes:
+                yield [*who.values(), *made.row(week.adviser)[len(who) :], finding[made.id]]

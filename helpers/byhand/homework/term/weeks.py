@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from byhand.bank.advice import Adviser
 from byhand.errors import ByhandError
 from byhand.files import natural_key
 from byhand.homework import sheets
@@ -14,10 +15,8 @@ from byhand.homework.assignment import KEY, Assignment
 from byhand.homework.grade import collecting
 from byhand.homework.grade.grading import Result, grade
 from byhand.homework.grade.match_students import words
-from byhand.homework.grade.mistake_names import renamed
-from byhand.homework.grade.mistakes import mistake_id
+from byhand.homework.grade.mistakes import adviser_for
 from byhand.homework.grade.student import Student, bare_id
-from byhand.questions.model import Mistake
 
 
 @dataclass(eq=False)
@@ -28,14 +27,16 @@ class Week:
     has_class_list: bool
 
     @cached_property
+    def adviser(self) -> Adviser:
+        return adviser_for(self.assignment)
+
+    @cached_property
     def known_mistakes(self) -> dict[str, set[str]]:
         """The questions whose keys list each mistake, by its id."""
-        asked, found = self.assignment, defaultdict(set)
-        for question in (one for one in asked.questions if not one.by_hand):
-            keys = (sample.answers[question.name] for sample in asked.samples.values())
-            for place in {place for key in keys for place, _ in key.wrong}:
-                mistake = renamed(Mistake(*asked.mistakes[place]))
-                found[mistake_id(mistake, question, asked.name)].add(question.name)
+        found = defaultdict(set)
+        for question, topic in self.adviser.topics.items():
+            for mistake in topic.mistakes:
+                found[mistake].add(question)
         return found
 
 
