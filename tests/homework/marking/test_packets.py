@@ -13,6 +13,7 @@ from byhand.homework.grade.grading import grade
 from byhand.homework.grade.student import Student
 from byhand.homework.lms.gradebook import Person
 from byhand.homework.marking.packets import write_packets
+from byhand.homework.marking.returned import REGISTER
 from byhand.homework.marking.server import Session
 from byhand.homework.marking.signatures import without_signature
 from tests.homework.marking.markers import (
@@ -101,6 +102,16 @@ def test_ticks_on_a_line_that_was_reworded_meanwhile_keep_their_points(room):
     (room.folder / KEY).write_text(json.dumps(key), encoding="utf-8")
     later = send_back(room, packet, {1: [first, second], 2: [second], 3: [first]}, revision=2)
     assert take_in(room, later) == ["2", "1", "0.5"]
+
+
+def test_marks_are_taken_in_though_the_register_does_not_say_what_lines_were_worth(room):
+    (packet,) = split(room)
+    register = json.loads((room.folder / REGISTER).read_bytes())
+    del register["worth"]
+    (room.folder / REGISTER).write_text(json.dumps(register), encoding="utf-8")
+    sent = send_back(room, packet, {1: line_ids(room)[:2], 2: 2.5, 3: ["reworded"]})
+    assert take_in(room, sent) == ["2", "2.5", "pending"]
+    assert "2 new; 1 left out, because they tick a line" in room.written.notes[0]
 
 
 def test_splitting_again_replaces_no_packet(room):

@@ -64,7 +64,10 @@ class Returned:
         """Keep a mark as a number if one of its lines has been reworded since it was sent out."""
         if mark.lines is None or mark.points(rubric) is not None:
             return mark
-        total = sum(self.worth[question][line] for line in mark.lines)
+        worth = self.worth.get(question, {})
+        if not worth.keys() >= set(mark.lines):  # an earlier register does not record them
+            return mark
+        total = sum(worth[line] for line in mark.lines)
         return replace(mark, typed=round(min(total, rubric.out_of), 6))
 
 
@@ -123,8 +126,6 @@ def _read(upload: Upload, path: Path, folder: Path, homework: str) -> Returned:
         entries = [_read_entry(one, sent["marker"]) for one in sent["marks"]]
         if not {(one.question, one.answer) for one in entries} <= set(map(tuple, dealt)):
             raise ValueError
-        if any(set(one.mark.lines or ()) - set(register.worth[one.question]) for one in entries):
-            raise ValueError
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, UnusableError):
         raise ByhandError(f"{path} is damaged. Ask its marker to save it again.") from None
     return Returned(path.name, entries, len(dealt), register.worth)
@@ -141,6 +142,9 @@ def take_in(returned: Returned, marks: Marks) -> str:
         )
         if entry.revision <= taken["revision"]:
             counts["taken in before"] += 1
+            continue
+        if mark.lines and mark.points(marks.rubrics[entry.question]) is None:
+            counts["left out, because they tick a line that the rubric no longer has"] += 1
             continue
         if mark != before:
             changes = mark.score != before.score, mark.comment != before.comment
