@@ -3,8 +3,8 @@
     python -m benchmarks.assigning [NUMBER ...]
 
 Each release assigns its own master. Today's code then assigns the release's master too, as it would
-an instructor's own, and the two keys are compared. This needs git, Linux or macOS, and two packages
-that only the release uses: pip install chardet mdit-py-plugins
+an instructor's own, and the two keys are compared. This needs git, Linux or macOS, and three packages
+that only the release uses: pip install chardet mdit-py-plugins turbohtml
 """
 
 import json
@@ -13,7 +13,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.grading import Cost, measure
@@ -23,7 +22,7 @@ from byhand.homework.assignment import KEY
 from byhand.questions.ranges import is_near
 
 RELEASE = "295b8f1"
-ROUNDS = 3  # of which the one with the median ratio is shown
+ROUNDS = 5  # of which the one with the median ratio is shown
 
 
 def extract_release(folder: Path) -> Path:
@@ -60,13 +59,11 @@ def compare(name: str, release: Path, folder: Path) -> str:
     if not theirs.exists():
         today = time_assign(locations.ROOT, ours, outs[0])
         return f"| {ours.stem} | | {today.cpu:.1f} | | | {today.megabytes:.0f} | | |"
-    # All three start together, so that they share whatever else the machine is doing.
     codes, masters, rounds = (locations.ROOT, release, locations.ROOT), (ours, theirs, theirs), []
-    with ThreadPoolExecutor() as threads:
-        for _ in range(ROUNDS):
-            for out in outs:
-                shutil.rmtree(out, ignore_errors=True)
-            rounds.append(list(threads.map(time_assign, codes, masters, outs)))
+    for _ in range(ROUNDS):
+        for out in outs:
+            shutil.rmtree(out, ignore_errors=True)
+        rounds.append(list(map(time_assign, codes, masters, outs)))
     today, old, same = sorted(rounds, key=lambda costs: costs[1].cpu / costs[0].cpu)[ROUNDS // 2]
     agree = "yes" if have_one_key(*outs[1:]) else "no"
     return (
@@ -76,7 +73,7 @@ def compare(name: str, release: Path, folder: Path) -> str:
 
 
 def main(numbers: list[str]) -> None:
-    use_one_blas_thread()  # for the release too, whose idle threads would flatter today's code
+    use_one_blas_thread()  # for the release too
     names = [f"hw{number.zfill(2)}.ipynb" for number in numbers]
     print(
         "| Master | Release (CPU s) | Now (CPU s) | Times faster | Release (MB) | Now (MB) "

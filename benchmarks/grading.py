@@ -13,7 +13,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -129,11 +128,9 @@ def grade_with_nbgrader(folder: Path, nbgrader: str, students: int) -> Cost:
 
 def compare(name: str, nbgrader: str, folder: Path) -> str:
     measure(folder, (*BYHAND, "assign", name, "--out=assigned"))
-    # The two sides run together, so that they share whatever else the machine is doing.
-    with ThreadPoolExecutor(1) as thread:
-        peer = thread.map(lambda n: grade_with_nbgrader(folder, nbgrader, n), PEER_CLASSES)
-        rounds = [grade_with_byhand(folder, CLASS) for _ in range(ROUNDS)]
-    ours, (few, more) = sorted(rounds, key=lambda cost: cost.cpu)[ROUNDS // 2], peer
+    rounds = [grade_with_byhand(folder, CLASS) for _ in range(ROUNDS)]
+    ours = sorted(rounds, key=lambda cost: cost.cpu)[ROUNDS // 2]
+    few, more = (grade_with_nbgrader(folder, nbgrader, students) for students in PEER_CLASSES)
     each, theirs = ours.cpu / CLASS, (more.cpu - few.cpu) / (PEER_CLASSES[1] - PEER_CLASSES[0])
     line = (
         f"| {name} | {ours.cpu:.1f} | {ours.megabytes:.0f} | {1e3 * each:.0f} | {1e3 * theirs:.0f} "

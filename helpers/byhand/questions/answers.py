@@ -22,10 +22,10 @@ def items_of(answer: Any) -> list[Any]:
     """List the plain values inside a scalar, list, tuple, array, Series or DataFrame."""
     if isinstance(answer, (float, str)):
         return [answer]
-    if isinstance(answer, (pd.Series, pd.DataFrame, pd.Index, np.ndarray)):
-        return np.asarray(answer, dtype=object).ravel().tolist()
     if isinstance(answer, list | tuple):
         return [item for part in answer for item in items_of(part)]
+    if isinstance(answer, (pd.Series, pd.DataFrame, pd.Index, np.ndarray)):
+        return np.asarray(answer, dtype=object).ravel().tolist()
     return [answer]
 
 

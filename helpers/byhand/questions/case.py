@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from byhand.stats.centring import ranks
 from byhand.stats.columns import Floats
 from byhand.stats.inputs import Pairs, pairs
 from byhand.stats.regression import Fit, fit_line
@@ -22,6 +23,7 @@ class Case:
     level: float = 0.95
     at: float = float("nan")
     row: int = 0
+    plain: "Case | None" = None  # the same pairs with no settings, whose fit this one shares
 
     @classmethod
     def of(cls, x: Any, y: Any, data: pd.DataFrame | None = None, **settings: Any) -> "Case":
@@ -36,11 +38,11 @@ class Case:
 
     @cached_property
     def checked(self) -> Pairs:
-        return pairs(self.x, self.y)
+        return self.plain.checked if self.plain else pairs(self.x, self.y)
 
     @cached_property
     def fit(self) -> Fit:
-        return fit_line(self.checked)
+        return self.plain.fit if self.plain else fit_line(self.checked)
 
     @cached_property
     def swapped(self) -> "Case":
@@ -65,6 +67,17 @@ def _sd(values: Floats) -> float:
     return math.sqrt(np.add.reduce(deviations * deviations) / (len(values) - 1))
 
 
+def shared_ranks(values: Floats) -> Floats:
+    """Rank a column, as a solution and its mistakes may do many times."""
+    return _ranks(values.astype(float, copy=False).tobytes()).copy()
+
+
+@lru_cache(maxsize=8)
+def _ranks(floats: bytes) -> Floats:
+    return ranks(np.frombuffer(floats))
+
+
 @lru_cache(maxsize=8)
 def shared_case(x: bytes, y: bytes, **settings: Any) -> Case:
-    return Case(np.frombuffer(x), np.frombuffer(y), **settings)
+    plain = shared_case(x, y) if settings else None
+    return Case(np.frombuffer(x), np.frombuffer(y), plain=plain, **settings)

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from byhand import stats
-from byhand.questions.case import Case
+from byhand.questions.case import Case, shared_ranks
 from byhand.questions.model import ROUNDED
-from byhand.stats.centring import Centred, centre_values, least_squares, ranks
+from byhand.stats.centring import Centred, centre_values, least_squares
 from byhand.stats.columns import Floats
+from byhand.stats.correlation import fisher_interval, pearson_se_z
 from byhand.stats.probability import t_critical, two_sided_p, z_critical
 
 Formula = Callable[[Case], Any]  # gives a number, or a (low, high) interval
@@ -55,7 +56,7 @@ def _centred(floats: bytes, ties: str) -> Centred:
 
 # By pandas' names for what is done with ties.
 RANKINGS: dict[str, Callable[[Floats], Any]] = {
-    "average": ranks,
+    "average": shared_ranks,
     "first": lambda values: values.argsort(kind="stable").argsort() + 1.0,
     "min": lambda values: np.sort(values).searchsorted(values) + 1.0,
     "dense": lambda values: np.array(sorted(set(values.tolist()))).searchsorted(values) + 1.0,
@@ -67,7 +68,7 @@ def _ranked(case: Case, ties: str) -> float:
 
 
 def _d_squared_shortcut(case: Case) -> float:
-    d = ranks(case.x) - ranks(case.y)
+    d = shared_ranks(case.x) - shared_ranks(case.y)
     return float(1 - 6 * (d @ d) / (case.n * (case.n**2 - 1)))
 
 
@@ -483,7 +484,7 @@ CATALOGUE: dict[str, Quantity] = {
     "r_interval": Quantity(
         5,
         "Inference for a correlation",
-        lambda c: stats.pearson(x=c.x, y=c.y).ci(c.level),
+        lambda c: fisher_interval(c.fit.r, pearson_se_z(c.n), c.level),
         R_INTERVAL,
     ),
     "residual": Quantity(

@@ -47,10 +47,11 @@ def make_key(
     """Make the key to a question. Without `kind`, the form of the answer decides."""
     kind = kind or _kind_of(answer, options)
     maker = MAKERS.get(kind, _numeric)
-    if maker is not _function and (unknown := sorted(options.keys() - OPTIONS[maker])):
+    if maker is not _function and not OPTIONS[maker].issuperset(options):
+        unknown = min(options.keys() - OPTIONS[maker])
         raise ByhandError(
-            f"{name!r}: a {kind} question has no option {unknown[0]}=. "
-            f"{suggest(unknown[0], OPTIONS[maker])}"
+            f"{name!r}: a {kind} question has no option {unknown}=. "
+            f"{suggest(unknown, sorted(OPTIONS[maker]))}"
         )
     key = maker(name, answer, **options)
     if key.kind != kind:
@@ -174,7 +175,7 @@ def catalogue_mistakes(
             continue
         if all(map(math.isfinite, ends)) and not contains(unchanged, ends):
             value = ends[0] if len(ends) == 1 else list(ends)
-            yield Wrong(Mistake(known.name, known.explanation), value)
+            yield Wrong(_read_mistake((known.name, known.explanation), ""), value)
 
 
 def _choice(
@@ -338,6 +339,6 @@ MAKERS: dict[str, Any] = {
     "blanks": _blanks,
     "function": _function,
 }
-OPTIONS: dict[Any, list[str]] = {
-    maker: list(signature(maker).parameters)[2:] for maker in (_numeric, *MAKERS.values())
+OPTIONS: dict[Any, set[str]] = {
+    maker: set(list(signature(maker).parameters)[2:]) for maker in (_numeric, *MAKERS.values())
 }

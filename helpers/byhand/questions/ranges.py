@@ -23,8 +23,10 @@ SIX_DIGITS = 5e-6  # the most that they can be out by
 
 def contains(ranges: Ranges, given: Values) -> bool:
     """Test whether each end of an answer lies in one of its ranges."""
-    for value, end in zip(given, ranges, strict=True):
-        for low, high in end:
+    if len(given) != len(ranges):
+        raise ValueError("A number cannot be compared with an interval.")
+    for end, value in enumerate(given):
+        for low, high in ranges[end]:
             if low <= value <= high:
                 break
         else:

@@ -36,12 +36,8 @@ class Correlation(results.Result):
     coding: tuple[str, ...] = field(default=())  # which group is 0 and which is 1
 
     def ci(self, level: float = 0.95) -> tuple[float, float]:
-        """Fisher's interval: symmetric around z = atanh(r), then turned back with tanh."""
-        margin = probability.z_critical(level) * self._se_z
-        if math.isinf(margin):
-            return -1.0, 1.0
-        z = math.atanh(self.r) if abs(self.r) < 1 else self.r * math.inf
-        return math.tanh(z - margin), math.tanh(z + margin)
+        """Fisher's confidence interval."""
+        return fisher_interval(self.r, self._se_z, level)
 
     def _title(self) -> str:
         return f"{self.name}: {self.x_name} and {self.y_name}"
@@ -61,11 +57,24 @@ class Correlation(results.Result):
         ]
 
 
+def fisher_interval(r: float, se_z: float, level: float) -> tuple[float, float]:
+    """Build an interval that is symmetric around z = atanh(r), and turn it back with tanh."""
+    margin = probability.z_critical(level) * se_z
+    if math.isinf(margin):
+        return -1.0, 1.0
+    z = math.atanh(r) if abs(r) < 1 else r * math.inf
+    return math.tanh(z - margin), math.tanh(z + margin)
+
+
+def pearson_se_z(n: int) -> float:
+    return _se_z(1, n - 3)
+
+
 def pearson(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
     """Pearson's r: how closely the points follow a straight line."""
     both = pairs(x, y, data)
     r, p = _r_and_p(*centre(both))
-    return _result("Pearson's r", both, r, p, T_TEST, _se_z(1, both.n - 3))
+    return _result("Pearson's r", both, r, p, T_TEST, pearson_se_z(both.n))
 
 
 def spearman(*, x: Any, y: Any, data: pd.DataFrame | None = None) -> Correlation:
@@ -166,7 +175,7 @@ def _nan_if_perfect(r: float, se_z: float) -> float:
 def _delta_method_se_z(x: Centred, y: Centred, r: float) -> float:
     """The standard error of z for 0/1 data, since Fisher's 1 / sqrt(n - 3) needs normal data."""
     n = len(x.deviations)
-    fisher_se = _nan_if_perfect(r, _se_z(1, n - 3))
+    fisher_se = _nan_if_perfect(r, pearson_se_z(n))
     if not math.isfinite(fisher_se):
         return fisher_se
     z_x = x.deviations / math.sqrt(x.sum_of_squares / n)

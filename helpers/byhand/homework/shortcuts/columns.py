@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from byhand.stats.centring import ranks
+from byhand.questions.case import shared_ranks
+from byhand.stats.columns import LARGEST_EXACT_INTEGER
 
 Shortcut = tuple[Any, str, Callable]  # what it belongs to, its name there, and the quicker form
 
@@ -219,7 +220,7 @@ def _correlation(self: Any, other: Any, method: str = "pearson") -> Any:
     if method != "pearson":
         x, y = floats_of(self, other)
         known(x.dot(y))
-        return known(BY_RANKS[method](ranks(x), ranks(y)))
+        return known(BY_RANKS[method](shared_ranks(x), shared_ranks(y)))
     (x, x_sd), (y, y_sd) = (_scaled(side.tobytes()) for side in floats_of(self, other))
     r = known(x.dot(y) / (len(x) - 1) / x_sd / y_sd)
     return r if abs(r) < 1 else np.sign(r)
@@ -275,5 +276,8 @@ def _place_of_largest(self: Any) -> Any:
 
 
 def _rank(self: Any) -> pd.Series:
-    _place_of_largest(self)  # which declines if a value is missing
-    return _map(ranks, NUMBERS, self)
+    values = values_of(self)
+    # This declines if a value is missing, or is too large for a float to hold exactly.
+    if not abs(values.item(abs(values).argmax())) < LARGEST_EXACT_INTEGER:
+        raise NotPlainError
+    return _map(shared_ranks, NUMBERS, self)
