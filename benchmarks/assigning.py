@@ -3,7 +3,7 @@
     python -m benchmarks.assigning [NUMBER ...]
 
 Each release assigns its own master. Today's code then assigns the release's master too, as it would
-an instructor's own, and the two keys are compared. This needs git, Linux or macOS, and three packages
+an instructor's own, and the two keys are compared. This needs git, Linux or macOS, and packages
 that only the release uses: pip install chardet mdit-py-plugins turbohtml
 """
 
