@@ -62,8 +62,19 @@ def answers_to(key, rng, slips=25):
     answers = [sorted(float(f"{end:.{lookup.DIGITS}g}") for end in ends) for ends in answers]
     answers = [ends for ends in answers if all(map(math.isfinite, ends))]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(marker, "rules", lambda _: tiers)  # only to save working them out each time
+        patch.setattr(marker, "rules", lambda *_: tiers)  # only to save working them out each time
         return [(list(map(repr, ends[::-1])), marker.mark(key, ends)) for ends in answers]
+
+
+@pytest.mark.parametrize("lesson", locations.lessons(), ids=lambda path: path.name[:2])
+def test_leaving_out_the_slips_far_from_an_answer_changes_no_verdict(lesson):
+    rng = random.Random(15)
+    for name, (_, whole) in exercises_in(lesson).items():
+        for key in whole.parts if whole.kind == "blanks" else [whole]:
+            if key.kind in ("number", "interval"):
+                answers = answers_to(key, rng)
+                for typed, verdict in rng.sample(answers, min(len(answers), 60)):
+                    assert marker.mark(key, list(map(float, typed))) == verdict, name
 
 
 def as_on_a_page(verdict, prefix=""):
