@@ -73,7 +73,8 @@ def test_leaving_out_the_slips_far_from_an_answer_changes_no_verdict(lesson):
         for key in whole.parts if whole.kind == "blanks" else [whole]:
             if key.kind in ("number", "interval"):
                 answers = answers_to(key, rng)
-                for typed, verdict in rng.sample(answers, min(len(answers), 60)):
+                slips = [answer for answer in answers if answer[1].code in ("slip", "possible")]
+                for typed, verdict in slips[:: len(slips) // 120 + 1]:
                     assert marker.mark(key, list(map(float, typed))) == verdict, name
 
 

@@ -211,7 +211,7 @@ def slip_matches(key: Key, given: Values = ()) -> Iterator[SlipMatch]:
     likelier: list[float] = []
     for ends, mistakes in by_value.items():
         insort(likelier, ends[0])
-        if given and abs(given[0] - ends[0]) > FARTHEST * max(map(abs, ends)) + SAME:
+        if given and abs(given[0] - ends[0]) > FARTHEST * max(abs(ends[0]) or 1, abs(ends[-1])):
             continue
         sure, fair = telling_digits(ends, crowd, SURE), telling_digits(ends, likelier, FAIR)
         is_impossible = limits and not limits.low <= ends[0] <= ends[-1] <= limits.high
