@@ -27,6 +27,7 @@ x.idxmax(), x.argmax(), x[3]
 x.cov(y), x.corr(y), x.corr(x), x.corr(y[::-1]), x.corr(y, method="spearman")
 x + y, x - 1, 2 * x, np.float64(2) / x, x**2, -x, x + y[2:], x + y.to_numpy(), np.log(x), x.abs()
 x**-1
+np.random.default_rng(1).permuted(np.broadcast_to(x, (4, 9)), axis=1)
 (y + 2**60).rank(), (y - 2**60).rank(), x.rank(), x.rank() + x.rank()
 stats.chi2.sf(3, df=0), stats.t.sf(1, df=0), stats.t.ppf(0.9, -1), stats.chi2.sf(-1, df=2)
 table[["y", "g"]], table[["g", "x", "y"]], table[["y", "y"]], table[[]], table[[True] * 9]

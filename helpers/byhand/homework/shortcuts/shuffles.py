@@ -38,6 +38,6 @@ class _Remembering(np.random.Generator):
             places = super().permuted(np.tile(np.arange(x.shape[1]), (len(x), 1)), axis=1)
             _orders[start] = places.astype(np.min_scalar_type(x.shape[1])), self.bit_generator.state
         order, self.bit_generator.state = _orders[start]
-        if (x == x[0]).all():  # as when one column is tiled
+        if x.strides[0] == 0 or (x == x[0]).all():  # one column, broadcast or tiled
             return x[0].take(order)
         return x.take(order + np.arange(0, x.size, x.shape[1])[:, None])
