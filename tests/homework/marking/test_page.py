@@ -136,10 +136,12 @@ def test_a_reply_that_is_lost_makes_no_clash_with_the_markers_next_key(room, con
 
     with serving(room) as server:
         page = open_at(context, server)
-        page.route("**/edits", lose_the_reply, times=1)
+        page.route("**/edits", lose_the_reply)  # every one, or a retry could clear the warning
         page.keyboard.type("1")
         page.get_by_text("Not saved").wait_for()
-        press(page, "2")
+        page.keyboard.type("2")
+        page.unroute_all(behavior="wait")
+        page.get_by_text("All saved.").wait_for()
     assert note_marks(room)[0] == "2"
 
 
