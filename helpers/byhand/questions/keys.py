@@ -175,7 +175,7 @@ def catalogue_mistakes(
             continue
         if all(map(math.isfinite, ends)) and not contains(unchanged, ends):
             value = ends[0] if len(ends) == 1 else list(ends)
-            yield Wrong(_read_mistake((known.name, known.explanation), ""), value)
+            yield Wrong(Mistake(known.name, known.explanation), value)
 
 
 def _choice(

@@ -74,15 +74,15 @@ class Solutions:
     @contextlib.contextmanager
     def hastened(self) -> Iterator[None]:
         """Take the shortcuts inside a block, unless they change an answer on the first sample."""
-        usual = self._first_answers()
+        usual = self._answers(self._first)
         with shortcuts.taken():
-            if self._first_answers() == usual:
+            if self._answers(self.on(self._first.seed)) == usual:
                 yield
                 return
         yield
 
-    def _first_answers(self) -> dict[str, Any]:
-        reworking, answers = self.on(self._first.seed), {}
+    def _answers(self, reworking: "Reworking") -> dict[str, Any]:
+        answers = {}
         for name in self.positions:
             with contextlib.suppress(Exception):  # which `works` reports
                 answers[name] = reworking.answer(name, {})
