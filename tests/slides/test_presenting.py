@@ -130,6 +130,19 @@ def test_a_slider_does_not_turn_the_page_and_a_clicker_still_does(page, show):
     assert press(page, "PageDown", "ArrowRight") == f"{DRAGGING}.1"
 
 
+@pytest.mark.parametrize(("leave", "reached"), [("PageUp", SLIDERS), ("o", DRAGGING)])
+def test_a_slider_left_behind_takes_no_more_keys(page, show, leave, reached):
+    show(SLIDERS)
+    page.locator(".current input[type=range]").first.focus()
+    # Both keys in one task, so that no frame is drawn between them, as on a busy machine.
+    page.evaluate(
+        """keys => keys.forEach((key) => document.activeElement.dispatchEvent(
+            new KeyboardEvent("keydown", { key, bubbles: true })))""",
+        [leave, "ArrowRight"],
+    )
+    assert press(page) == f"{reached}"
+
+
 def test_dragging_a_point_does_not_turn_the_page_and_a_swipe_outside_does(page, show):
     show(DRAGGING)
     numbers = page.locator(".current .bh-numbers")

@@ -30,6 +30,8 @@ function display(wanted) {
     frame.querySelector(".slide").inert = at !== slide || inOverview();
     showStep(frame, at === slide ? place.step : 0);
   });
+  // The browser leaves the focus on a hidden control until it next draws, and a slider keeps arrows.
+  if (document.activeElement.closest("[inert]")) document.activeElement.blur();
   fitContent(frames[slide]);
   body.classList.toggle("blanked", place.blanked);
   body.style.setProperty("--progress", slide / Math.max(1, frames.length - 1));
