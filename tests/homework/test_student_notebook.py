@@ -32,6 +32,23 @@ def typed(assigned):
     return run(with_id(ipynb.new(cells), "ab123"), allow_errors=True)[0]
 
 
+def test_an_error_is_short_and_is_explained_once_however_often_the_set_up_is_run(assigned):
+    opening = student_notebook(read_master(find_master("4")), Assignment.load(assigned)).cells[:5]
+    opening += [ipynb.code_cell(one.source) for one in opening if "_packed" in one.source]
+    slips = {
+        'pd.DataFrame({"mass": [1]})["mas"]': "There is no column called `mas` here. Did you",
+        'total = ...\nhw.number("slope", total.mean())': "`total` is still `...`.",
+        "(1 + 2": "bracket",
+        "np.array([1.5]) ^ 2": "`^` does not mean a power",
+    }
+    notebook = ipynb.new([*opening, *map(ipynb.code_cell, slips)])
+    ran = run(with_id(notebook, "ab123"), allow_errors=True)[0]
+    for cell, meaning in zip(ran.cells[-len(slips) :], slips.values(), strict=True):
+        error, note = cell.outputs
+        assert len("\n".join(error.traceback).splitlines()) <= 6
+        assert meaning in note.data["text/plain"]
+
+
 def test_the_lessons_libraries_and_statistics_work(typed):
     libraries, seaborn, helpers = (cell.outputs[-1] for cell in typed.cells[-5:-2])
     assert (libraries.text, seaborn.text) == ("1 1 0.5 OLS\n", "scatterplot\n")

@@ -195,6 +195,16 @@ def seed_seaborn_when_used() -> None:
     get_ipython().events.register("pre_run_cell", seed)
 
 
+def explain_errors() -> None:
+    """Report errors as a lesson does. An older Python keeps its own reports, and still records."""
+    from IPython import get_ipython
+
+    if sys.version_info >= (3, 11):  # noqa: UP036
+        from byhand.lesson import tracebacks
+
+        tracebacks.explain_errors(get_ipython())
+
+
 def output(message: str, records: list[dict], fine: bool = True) -> dict:
     """Records go out twice, so that an editor which drops one form keeps the other."""
     edge = "#0072B2" if fine else "#D55E00"
@@ -249,6 +259,7 @@ class Recorder:
             names.setdefault(name, sys.modules.get(module) or Library(module))
         self._keep_the_name_hw()
         seed_seaborn_when_used()
+        explain_errors()
         if before and before._data == self._data:
             self._answers, self._stale = before._answers, before._stale
         if before:

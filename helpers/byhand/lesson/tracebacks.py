@@ -12,6 +12,7 @@ from typing import Any
 
 import pandas as pd
 
+from byhand.display import emit, render
 from byhand.errors import ByhandError, suggest
 from byhand.notebook import names
 
@@ -79,6 +80,24 @@ def shorten(shell: Any) -> None:
         del error._render_traceback_
 
     shell.set_custom_exc((Exception,), report)
+
+
+def explain_errors(shell: Any) -> None:
+    """Shorten each error and say what it means, in a notebook that has no lesson to watch."""
+    shorten(shell)
+    shell.events.register("post_run_cell", _explain_failure)
+
+
+def show_note(text: str) -> None:
+    if text:
+        emit(text, render("lesson/note.html", text=text))
+
+
+def _explain_failure(result: Any) -> None:
+    from IPython import get_ipython
+
+    if result and (error := result.error_before_exec or result.error_in_exec):
+        show_note(explain(error, result.info.raw_cell, get_ipython().user_ns))
 
 
 def short_report(error: BaseException, namespace: dict[str, Any]) -> list[str]:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from byhand.display import emit, in_notebook, listed, render
+from byhand.display import in_notebook, listed
 from byhand.lesson import progress, saved, tracebacks
 from byhand.lesson.outline import Outline, solutions_of
 from byhand.notebook import names
@@ -98,8 +98,8 @@ class Watcher:
             notes += self._note_students(changed, place)
         if error and not notes:
             notes = [self._explain(error, code, position)]
-        for text in filter(None, notes):
-            emit(text, render("lesson/note.html", text=text))
+        for text in notes:
+            tracebacks.show_note(text)
         self._before = {}
 
     def _read_outline(self) -> None:

@@ -21,6 +21,7 @@ from byhand.notebook.ipynb import Node, code_cell, markdown_cell
 ANSWER_TAGS = ("answer", "raises-exception")
 # No student's notebook carries these: they know the course's mistakes, and how to mark.
 MARKING = locations.PACKAGE / "questions"
+FOR_THE_RECORDER = ("byhand.ticks", "byhand.lesson.tracebacks")
 TITLE = "Run this cell to get your data. There is nothing in it to change."
 HOW_TO_PLOT = "replace this whole line with fig, ax = plt.subplots(), and draw below it"
 WRITING_ROOM = 'r"""\n\n"""'  # raw, so that \beta stays as it was typed
@@ -60,7 +61,7 @@ def carried_for(master: Master) -> Contents:
     lines = "\n".join([*_imports(master), *public]).splitlines()
     # A solution's helpers come too, but not the data that only a solution loads.
     solved = "\n".join(cell.solved for cell in master.cells if cell.role == "answer")
-    helpers = {"byhand.ticks", *modules.names_used(solved)}  # the recorder needs the first
+    helpers = {*FOR_THE_RECORDER, *modules.names_used(solved)}
     return contents_for(
         "\n".join(line for line in lines if not _needs_marking(line)),
         also=(name for name in helpers if not _needs_marking(f"import {name}")),
