@@ -63,6 +63,17 @@ def write_template(tmp_path, monkeypatch):
     return write
 
 
+def test_a_question_on_an_optional_section_is_set_only_by_name(byhand):
+    optional = "probability-from-log-odds"
+    byhand("exam 12 --minutes 200 --versions 1 --out all")
+    assert {one.name for one in templates([12])} - {*plan_in("all")["questions"]} == {optional}
+    with pytest.raises(ByhandError, match="no other question"):
+        byhand("exam --from all --swap 1 --out swapped")
+    assert optional not in byhand("quiz 12 --versions 1")
+    assert "(from an optional section)" in byhand(f"exam 12 --add {optional} --out named")
+    assert optional in plan_in("named")["questions"]
+
+
 def test_versions_ask_the_same_things_with_other_numbers(byhand):
     byhand("exam 4 --versions 3 --out midterm")
     assert sorted(files("midterm")) == [

@@ -14,7 +14,14 @@ from byhand.errors import ByhandError, suggest
 from byhand.notebook import ipynb
 from byhand.notebook.cells import AUTHOR_NOTE, answer_calls, has_tag, plain_python
 from byhand.questions.model import section_reference
-from byhand.questions.stored import FOR_THE_KEY, HEADING, METADATA, SECTION, lesson_number
+from byhand.questions.stored import (
+    FOR_THE_KEY,
+    HEADING,
+    METADATA,
+    SECTION,
+    SECTION_AND_NOTE,
+    lesson_number,
+)
 
 CALLS = ("q.number", "q.choice")
 # Found without parsing, which would be most of the time that it takes to list the bank.
@@ -56,6 +63,14 @@ class Source:
     @property
     def see(self) -> str:
         return section_reference(self.lesson, self.section) if self.section else ""
+
+    @cached_property
+    def is_optional(self) -> bool:
+        """Whether its lesson tells students that they may skip its section."""
+        lessons = (path for path in locations.lessons() if lesson_number(path) == self.lesson)
+        return any(
+            self.section in _optional_sections(one, one.stat().st_mtime_ns) for one in lessons
+        )
 
     @cached_property
     def name(self) -> str:
@@ -105,6 +120,15 @@ def find_template(name: str) -> Source:
     if name not in by_name:
         raise ByhandError(f"The bank has no question {name!r}. {suggest(name, by_name, most=5)}")
     return by_name[name]
+
+
+@cache
+def _optional_sections(lesson: Path, modified: int) -> set[str]:
+    cells = ipynb.load(lesson).cells
+    prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    return {
+        title.strip() for _, title, is_optional in SECTION_AND_NOTE.findall(prose) if is_optional
+    }
 
 
 @cache

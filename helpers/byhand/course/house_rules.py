@@ -17,6 +17,7 @@ from byhand.files import write_file
 from byhand.notebook.cells import answer_calls
 from byhand.notebook.links import mend_links
 from byhand.notebook.names import assigned, inputs
+from byhand.questions.stored import SECTION_AND_NOTE
 from byhand.slides.deck import build_deck
 from byhand.slides.lesson import Lesson
 from byhand.slides.markup import has_slides
@@ -24,7 +25,6 @@ from byhand.slides.markup import has_slides
 Problems = Iterator[str]
 SHORTEST_ALT_TEXT = 8  # words; fewer cannot state a pattern
 THROWAWAY = {"_", "fig", "ax"}  # every cell that needs one of these sets it again
-SECTION = re.compile(r"^(#{1,3}) (?!Exercise).*\n*(> \*\*Optional\.\*\*)?", re.MULTILINE)
 HAS_UNIT = re.compile(r".+\(.+\)|(Number|Share) of .+|Year", re.DOTALL)
 
 
@@ -121,7 +121,7 @@ def reliance_on_optional_sections(notebook: NotebookNode, path: Path) -> Problem
     optional_level, from_optional = 0, set[str]()
     for number, cell in enumerate(notebook.cells, start=1):
         if cell.cell_type == "markdown":
-            for hashes, is_optional in SECTION.findall(cell.source):
+            for hashes, _, is_optional in SECTION_AND_NOTE.findall(cell.source):
                 if not optional_level or len(hashes) <= optional_level:
                     optional_level = len(hashes) if is_optional else 0
         elif cell.cell_type == "code" and optional_level:

@@ -40,6 +40,17 @@ def read_lessons(words: Iterable[str], note: Callable[[str], object]) -> list[in
     return sorted(lessons)
 
 
+def examinable(lessons: Iterable[int]) -> list[Source]:
+    """List some lessons' templates, but for those on a section that students may skip."""
+    sources = templates(lessons)
+    if sources and all(source.is_optional for source in sources):
+        raise ByhandError(
+            "Every question on these lessons is from an optional section. Name those that you "
+            "want with --add. `byhand bank` lists them."
+        )
+    return [source for source in sources if not source.is_optional]
+
+
 def total_points(sources: Iterable[Source]) -> float:
     return sum(map(usual_points, sources))
 
@@ -86,7 +97,7 @@ def balanced(
 
 def replacement(old: Source, used: Collection[str], seed: str) -> Source:
     """Find the unused template of the same lesson that is most like another."""
-    rest = [source for source in templates([old.lesson]) if source.name not in used]
+    rest = [source for source in examinable([old.lesson]) if source.name not in used]
     if not rest:
         raise ByhandError(
             f"Lesson {old.lesson} has no other question to put in place of {old.name!r}. "

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from byhand.bank.notebooks import Source, find_template, templates
+from byhand.bank.notebooks import Source, find_template
 from byhand.bank.versions import take, usual_points
 from byhand.errors import ByhandError
 from byhand.exams import choosing, lms, papers
@@ -51,7 +51,7 @@ def make_quiz(
     """Write a pool for each of some lessons' templates, or for as many as fit in the time."""
     _require_room(out, versions, MOST_IN_A_POOL)
     seed = secrets.token_hex(16)
-    bank, named = templates(lessons), list(dict.fromkeys(map(find_template, names)))
+    bank, named = choosing.examinable(lessons), list(dict.fromkeys(map(find_template, names)))
     if minutes:
         sources = choosing.balanced(bank, minutes, seed, named)
     else:
@@ -76,6 +76,8 @@ def listing(sources: Sequence[Source], *, numbered: bool = False) -> str:
         lines.append(
             f"{f'{number:3} ' * numbered}{source.lesson:6} {usual_points(source):6g} "
             f"{KINDS[source.kind]:9} {source.name:{width}} {source.title}"
+            + " (from an optional section)"
+            * source.is_optional
         )
     return "\n".join(lines)
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
-from byhand.bank.notebooks import Source, find_template, templates
+from byhand.bank.notebooks import Source, find_template
 from byhand.bank.versions import Version
 from byhand.errors import ByhandError
 from byhand.exams import choosing
@@ -40,7 +40,7 @@ def new_plan(lessons: Sequence[int], names: Sequence[str], minutes: int) -> Plan
     """Plan a balanced exam on some lessons, which holds the named questions."""
     seed = secrets.token_hex(16)
     required = list(dict.fromkeys(map(find_template, names)))
-    bank = templates(lessons)
+    bank = choosing.examinable(lessons)
     chosen = choosing.balanced(bank, minutes, seed, required) if bank else required
     return Plan(seed, list(lessons), [source.name for source in chosen], minutes)
 

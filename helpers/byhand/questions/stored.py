@@ -22,6 +22,7 @@ from byhand.questions.model import Exercise, Key, Question, section_reference
 METADATA = "byhand"
 HEADING = re.compile(r"^### Exercise(?: [\d.]*\d)?(?:[:.] *(.*))?$", re.MULTILINE)
 SECTION = re.compile(r"^## (.+)", re.MULTILINE)
+SECTION_AND_NOTE = re.compile(r"^(#{1,3}) (?!Exercise)(.*)\n*(> \*\*Optional\.\*\*)?", re.MULTILINE)
 FOR_THE_KEY = re.compile(r"^# For the key\b", re.MULTILINE | re.IGNORECASE)
 LOADS = re.compile(r"""\bload\(\s*["']([^"'\n]+)|["'/]([^"'/\n]+\.csv)["']""", re.IGNORECASE)
 
