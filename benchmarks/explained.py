@@ -3,7 +3,7 @@
     python -m benchmarks.explained [--list]
 
 Each lesson runs in this process, and each key is made afresh with its slips. Wrong answers come
-from one-token slips drawn by rule, from two model-written sets, and from random numbers.
+from one-token slips drawn by rule, from three model-written sets, and from random numbers.
 `--list` prints every wrong cell with its message, for judging whether the right cause was named.
 """
 
@@ -43,6 +43,7 @@ DECOYS_EACH = 200
 COLD = {
     "Model-written, first set": Path(__file__).with_name("cold_answers.json"),
     "Model-written, second set": Path(__file__).with_name("cold_answers_2.json"),
+    "Model-written, third set": Path(__file__).with_name("cold_answers_3.json"),
 }
 COLUMNS = ("Cause named", "Told what is wrong", "Cause suggested", "Nothing")
 COLUMN_OF = {"mistake": 0, "slip": 0, "possible": 2, "unrecognised": 3}

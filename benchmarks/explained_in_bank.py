@@ -15,6 +15,7 @@ import random
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -145,13 +146,20 @@ def is_chance(key: Key, answer: Answer, html: str) -> bool:
     )
 
 
+@contextmanager
+def marking_page() -> Iterator[Any]:
+    """Open a page in Chromium that has practice's own script for marking."""
+    with chromium(find_chromium()) as browser:
+        page = browser.new_page()
+        page.add_script_tag(content=str(read_static("render", "answers.js")))
+        yield page
+
+
 def main(seed: int, held_out: bool, listing: bool) -> None:
     sources = [one for one in templates() if one.kind == "number" and is_held_out(one) == held_out]
     counts: dict[str, Counter[int]] = defaultdict(Counter)
     by_chance: dict[str, Counter[int]] = defaultdict(Counter)
-    with chromium(find_chromium()) as browser:
-        page = browser.new_page()
-        page.add_script_tag(content=str(read_static("render", "answers.js")))
+    with marking_page() as page:
         for source in sources:
             for place, key, answer, verdict in marked(source, seed, page):
                 if (code := verdict["code"]) == "right":

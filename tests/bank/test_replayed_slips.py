@@ -70,6 +70,15 @@ def test_a_slip_is_made_only_in_the_branch_that_a_version_takes():
     assert [*slips_of(working, 6.0, wants_t=False, slope=4.0, se=2.0).values()] == [2.0]
 
 
+def test_a_lost_minus_sign_is_explained_in_just_the_versions_that_have_one():
+    working, said = "intercept + slope * at", "A minus sign is lost: slope is negative."
+    for slope, lost in ((2.31, None), (-2.31, 57.17), (1.57, None), (-1.57, 51.99)):
+        names = {"intercept": 41.0, "slope": slope, "at": 7.0}
+        assert slips_of(working, 41 + 7 * slope, **names).get(said) == pytest.approx(lost)
+        if lost:
+            assert said in mark(practice_key(working, 41 + 7 * slope, **names), lost).message
+
+
 def test_a_count_has_only_whole_slips():
     as_count, as_measure = (slips_of("total / (n - 1)", one, total=20, n=5) for one in (5, 5.0))
     assert 4 in as_count.values()
@@ -94,6 +103,13 @@ def test_practice_knows_slips_that_are_too_unlikely_to_print():
     assert "upside down" not in mark(version.key, upside_down).message
     version.add_slips(every=True)
     assert "upside down" in mark(version.key, upside_down).message
+
+
+def test_a_tiny_wrong_value_is_explained_when_given_to_the_places_asked_for():
+    for version in take(find_template("r-from-sums"), 20, "practice", 1):
+        sxx, syy, sxy = (version.names[name] for name in ("sxx", "syy", "sxy"))
+        assert "three decimal places" in version.question.text
+        assert "square root" in mark(version.key, round(sxy / (sxx * syy), 3)).message
 
 
 def practice_key(working, right, prompt="", **names):

@@ -193,7 +193,7 @@ def test_rounding(room, birds, digits, points):
     reverse = np.polyval(np.polyfit(*birds[::-1], 1), 5000)
     work = room.work("ab123", predicted_flipper=float(f"{reverse:.{digits}g}"))
     assert room.one(work)["q_predicted_flipper"] == points
-    assert ("Only the rounding is off" in room.feedback()) == (points == "0")
+    assert ("If you rounded, give three" in room.feedback()) == (points == "0")
 
 
 def test_solutions_and_right_values_appear_only_on_request(room, birds):

@@ -48,6 +48,11 @@ HARMLESS = [
     'model = smf.ols("distance ~ speed", data=golf).fit()\nb1 = model.params["speed"]',
     "slopes = best = 0  # the lesson has finished with these",
 ]
+# This gives 200, which is also the right answer, 235, to one digit.
+LUCKY = """predicted = study["score"].mean()
+misses = study["score"] - predicted
+study_sse = (misses**2).sum()
+bh.check("score-a-line", study_sse)"""
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +63,7 @@ def under(tmp_path_factory):
     cells = dict(zip(ERRORS, add_below(notebook, crosscheck, *ERRORS), strict=True))
     cells |= dict(zip(HARMLESS, add_below(notebook, crosscheck, *HARMLESS), strict=True))
     cells["4.1"] = answer(notebook, "score-a-line", 'x = study["hours"]\nends = 1', "x")
+    (cells["lucky"],) = add_below(notebook, cells["4.1"], LUCKY)
     cells["4.4"] = answer(notebook, "chinstrap-slope", "mine = ends[0] * 1000", "mine")
     cells["4.7"] = answer(
         notebook,
@@ -89,6 +95,11 @@ def test_a_common_error_gets_a_short_report_and_a_sentence(under, code):
     assert ERRORS[code] in under[code]
     assert len(under[code].splitlines()) <= 9
     assert any(line.strip() in re.sub(COLOUR, "", under[code]) for line in code.splitlines())
+
+
+def test_a_mistake_that_looks_like_rounding_is_traced_to_its_step(under):
+    assert "Step 1 is where it goes wrong: look at `predicted`" in under["lucky"]
+    assert "If you rounded" in under["lucky"]
 
 
 def test_the_whole_traceback_is_still_to_be_had(under):

@@ -18,6 +18,10 @@ from byhand.questions.stored import exercises_in
 EXERCISES = {name: one for path in locations.lessons() for name, one in exercises_in(path).items()}
 # For each exercise of release 0.1.0: a status, a message, and the answers that got them.
 RELEASED = json.loads(Path(__file__).with_name("released_verdicts.json").read_text("utf-8"))
+REWORDED = (
+    "Only the rounding is off:",
+    "This matches the answer to only a digit or two. If you rounded,",
+)
 
 
 def returning(values):
@@ -58,7 +62,8 @@ def test_a_released_exercise_accepts_and_says_what_it_did(name):
             assert (verdict.status == "right") == (status == "right"), answer
             if "check its brackets" not in message:  # these may have gained an explanation
                 assert verdict.status == status, answer
-                assert all(said in verdict.message for said in message.split(ALSO)), answer
+                parts = message.replace(*REWORDED).split(ALSO)
+                assert all(said in verdict.message for said in parts), answer
 
 
 @pytest.mark.parametrize("name", EXERCISES)

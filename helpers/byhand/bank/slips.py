@@ -26,8 +26,8 @@ from byhand.questions.ranges import NEAR
 from byhand.questions.script import ANSWER, CLOCK, Run, Script, quietly, replaced, solution_in
 from byhand.questions.slips import add_slips, arithmetic
 from byhand.questions.slips.formulas import OF_THE_ANSWER
-from byhand.questions.slips.sites import Observed, Site, is_column, is_numeric
-from byhand.questions.slips.variants import SLIPS_OF_METHOD, Variant, variants_of
+from byhand.questions.slips.sites import Observed, Site, is_column, is_number, is_numeric
+from byhand.questions.slips.variants import ONLY_ON_PAPER, SLIPS_OF_METHOD, Variant, variants_of
 
 MOST_SLIPS = 5  # for one version; a printed key must be short enough to search by eye
 MOST_TRIED = 80
@@ -37,6 +37,7 @@ LIKELY_ANYWHERE = {
     *("n degrees of freedom", "n - 1 degrees of freedom", "n for n - 1", "n - 2 for n - 1"),
     *(f"{count} for n - 3" for count in ("n", "n - 1", "n - 2")),
     *("no square root", "not squared", "summed, then squared", "no centring", "not taken from 1"),
+    "sign lost",
 }
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.USub)
 
@@ -64,10 +65,10 @@ def replay_slips(key: Key, working: str, names: Mapping[str, Any]) -> None:
     """Add to a number's key the likeliest slips that it does not explain yet."""
     solution = _solution(working)
     with np.errstate(all="ignore"):
-        states, branches = solution.run(names)
-        if branches not in solution.slips:
-            solution.slips[branches] = solution.find_slips(names)
-        measure, slips = solution.slips[branches]
+        states, course = solution.run(names)
+        if course not in solution.slips:
+            solution.slips[course] = solution.find_slips(names)
+        measure, slips = solution.slips[course]
         known = [key.right, *key.accept, *(wrong.value for wrong in key.wrong)]
         _set_measure(key, measure)
         measure, key.slips = MEASURES.get(key.quantity, key.measure), []
@@ -87,6 +88,13 @@ class Slip(NamedTuple):
     codes: list[CodeType]  # from that statement on
 
 
+class _Course(NamedTuple):
+    """What decides which slips a version allows."""
+
+    branches: tuple[bool, ...]  # the outcome of each `if`
+    negatives: frozenset[str]  # the variables that have a minus sign to lose
+
+
 class _Solution:
     """A template's working. Only the branches that a version takes can be seen, or slipped in."""
 
@@ -97,12 +105,12 @@ class _Solution:
         self.reads = set().union(*(one.reads for one in self.script.statements))
         self.mutated = set().union(*(one.mutates for one in self.script.statements))
         self.noting = {at: _noting_branches(self.script.statements[at].node) for at in self.needed}
-        self.slips: dict[tuple[bool, ...], tuple[str, list[Slip]]] = {}
+        self.slips: dict[_Course, tuple[str, list[Slip]]] = {}
         name = ast.unparse(self.script.statements[self.last].node).removeprefix(f"{ANSWER} = ")
         self.named_measure = MEASURES.get(name, "")
 
-    def run(self, names: Mapping[str, Any]) -> tuple[dict[int, dict[str, Any]], tuple[bool, ...]]:
-        """List the variables before each statement, and the outcome of each `if`."""
+    def run(self, names: Mapping[str, Any]) -> tuple[dict[int, dict[str, Any]], _Course]:
+        """List the variables before each statement, and note the course that the working takes."""
         branches: list[bool] = []
 
         def note(test: object) -> object:
@@ -113,14 +121,15 @@ class _Solution:
         for at, code in self.noting.items():
             states[at], scope = scope, self._copied(scope)
             exec(code, scope)
-        return states, tuple(branches)
+        negatives = (name for name in self.reads if is_number(scope.get(name)) and scope[name] < 0)
+        return states, _Course(tuple(branches), frozenset(negatives))
 
     def find_slips(self, names: Mapping[str, Any]) -> tuple[str, list[Slip]]:
         """Name the answer's limits, and list its slips with the likeliest first."""
         with quietly():
             observed = Observed(Run(self.script, names), self.needed)
         slips = []
-        rewrites = (*SLIPS_OF_METHOD, arithmetic.wrong_operator)
+        rewrites = (*ONLY_ON_PAPER, *SLIPS_OF_METHOD, arithmetic.wrong_operator)
         variants = [
             one
             for one in variants_of(observed, rewrites)

@@ -29,7 +29,9 @@ def store_slips(key: Key, name: str, caller: FrameType) -> None:
 def with_steps(verdict: Verdict, exercise: Exercise, answer: Any, caller: FrameType) -> Verdict:
     """Add to the verdict on a wrong answer what its `# Step` variables show."""
     question, key = exercise
-    if verdict.status != "wrong" or not (working := _working(question.name, caller)):
+    # A mistake can land near the answer, and pass for rounding.
+    is_in_doubt = verdict.status == "wrong" or verdict.code in ("rounding", "close")
+    if not is_in_doubt or not (working := _working(question.name, caller)):
         return verdict
     steps = find_step(key, answer, _up_to_check(question.source, question.name), *working)
     message, code = verdict.message, verdict.code

@@ -80,7 +80,10 @@ UNRECOGNISED = Verdict(
     "wrong", "unrecognised", "Print each step of your working, and check its brackets."
 )
 ROUNDING = Verdict(
-    "nearly", "rounding", "Only the rounding is off: give three or more significant digits."
+    "nearly",
+    "rounding",
+    "This matches the answer to only a digit or two. If you rounded, give three or more "
+    "significant digits.",
 )
 NOT_ZERO = Verdict("wrong", "zero", "The value is small, but not 0. Give it without rounding.")
 PERCENTAGE = Verdict(
@@ -242,10 +245,12 @@ def _slip_rules(key: Key, given: Values) -> tuple[list[Rule], list[Rule]]:
 
 
 def _after_rounding(key: Key, wrong: Wrong) -> Rule:
-    """Suggest a known mistake for any value that rounded steps could have made of its own."""
+    """Suggest a known mistake for any value that rounding could have made of its own."""
     share = min(abs(wrong.value / key.right), 1)
     verdict = Verdict("wrong", "possible", CLOSE_TO + wrong.mistake.explanation)
-    return Rule(near(wrong.value, within=2 * key.within * share), verdict)
+    # A value far smaller than the answer loses its digits, if it is given to as many places.
+    last_place = 10 ** (math.floor(math.log10(abs(key.right))) - 2)
+    return Rule(near(wrong.value, within=max(2 * key.within * share, last_place / 2)), verdict)
 
 
 def _is_commonplace(key: Key, ends: Values, digits: int) -> bool:

@@ -102,6 +102,14 @@ def missing_part(site: Site) -> Iterator[Change]:
                 yield _left_out(site, left, ast.UnaryOp(ast.USub(), right))
 
 
+def minus_sign_dropped(site: Site) -> Iterator[Change]:
+    """Copy a negative number without its sign, as only someone with a calculator would."""
+    if isinstance(site.node, ast.Name) and is_number(site.value) and site.value < 0:
+        yield slip(
+            "sign lost", f"A minus sign is lost: {site.describe()} is negative.", f"abs{site.code}"
+        )
+
+
 def wrong_power(site: Site) -> Iterator[Change]:
     match site.node if _is_arithmetic(site) else None:
         case ast.BinOp(left=left, op=ast.Pow(), right=right):

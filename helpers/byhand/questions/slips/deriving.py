@@ -33,7 +33,13 @@ from byhand.questions.script import (
 )
 from byhand.questions.slips.formulas import FORMULAS, OF_A_PROBABILITY, OF_THE_ANSWER
 from byhand.questions.slips.sites import Observed
-from byhand.questions.slips.variants import SLIPS_OF_METHOD, Variant, variants_of
+from byhand.questions.slips.variants import (
+    ALL_SLIPS,
+    ONLY_ON_PAPER,
+    SLIPS_OF_METHOD,
+    Variant,
+    variants_of,
+)
 
 SECONDS = 3.0  # of processor time, for all the slips in one solution
 SLOW = 0.15  # no slip is tried that would take this many seconds to run, as a simulation does
@@ -64,7 +70,7 @@ def add_slips(
     """Add to a key of any kind the slips that it does not explain yet, and its answer's limits.
 
     The last line of `code` gives the answer that the key was made from. For a number or an
-    interval, `reword` may describe each slip in other words, or drop it by returning None.
+    interval worked on paper, `reword` puts each slip in other words, or drops it with None.
     """
     if key.kind == "function":
         key.slips = _function_slips(key, code, namespace)
@@ -172,7 +178,8 @@ def _try_all(
         except Exception:  # then nothing can be said about it
             return None, [], None
         observed = Observed(run, script.needs(last))
-        variants = _reworded(variants_of(observed), reword)
+        rewrites = (*ONLY_ON_PAPER, *ALL_SLIPS) if reword else ALL_SLIPS
+        variants = _reworded(variants_of(observed, rewrites), reword)
         return right, list(try_variants(run, last, variants)), observed
 
 

@@ -50,6 +50,7 @@ SLIPS_OF_THE_PEN: Sequence[Rewrite] = (
     arithmetic.caret_for_power,
 )
 ALL_SLIPS = (*SLIPS_OF_METHOD, *SLIPS_OF_THE_PEN)
+ONLY_ON_PAPER: Sequence[Rewrite] = (arithmetic.minus_sign_dropped,)
 
 
 @dataclass(eq=False)
