@@ -24,9 +24,10 @@ def make_exam(plan: Plan, out: Path, *, as_pdf: bool = False, accept_changes: bo
     digests = {pool[0].source.name: [digest([one]) for one in pool] for pool in pools}
     if (changed := changed_questions(plan, digests)) and not accept_changes:
         raise ByhandError(
-            "The bank has changed since that exam was made, and these questions would not come "
-            f"out as they did: {', '.join(map(str, changed))}. The new keys would not fit papers "
-            "that you have printed. To go ahead, add --accept-changes."
+            "The bank has changed since that exam was made, or it was made on another computer. "
+            f"These questions would not come out as they did: {', '.join(map(str, changed))}. The "
+            "new keys would not fit papers that you have printed. To go ahead, add "
+            "--accept-changes."
         )
     plan.digests = digests
     pages = papers.exam_pages(plan, pools)

@@ -223,7 +223,7 @@ class Run:
         code, start = statement.code, self.clock.check()
         exec(code, scope)
         writes = statement.writes | self.script.statements[position].writes
-        names = {name: scope[name] for name in writes if name in scope}
+        names = {name: scope[name] for name in sorted(writes) if name in scope}
         return Result(names, time.process_time() - start)
 
     def _copy_in(self, name: str) -> None:
