@@ -1,5 +1,7 @@
 """Read the answer to a select-all question. A homework's notebook carries this, with no marker."""
 
+from __future__ import annotations  # a student's Python may be old
+
 import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any

@@ -1,11 +1,16 @@
 """What a student types, in a real kernel that has no byhand."""
 
+import ast
 import json
 import warnings
+from pathlib import Path
 
 import pytest
 
-from byhand.homework import recorder
+import byhand
+from byhand import errors, ticks
+from byhand.bundle import unpacking
+from byhand.homework import origins, recorder
 from byhand.homework.assign.student_notebook import student_notebook
 from byhand.homework.assignment import Assignment
 from byhand.homework.grade.submission import read_work
@@ -47,6 +52,15 @@ def test_an_error_is_short_and_is_explained_once_however_often_the_set_up_is_run
         error, note = cell.outputs
         assert len("\n".join(error.traceback).splitlines()) <= 6
         assert meaning in note.data["text/plain"]
+
+
+@pytest.mark.parametrize("module", [unpacking, byhand, errors, ticks, recorder, origins])
+def test_what_the_set_up_cell_runs_is_written_for_python_3_9(module):
+    source = Path(module.__file__).read_text(encoding="utf-8")
+    nodes = list(ast.walk(ast.parse(source, feature_version=(3, 9))))
+    hints = (getattr(node, field, None) for node in nodes for field in ("annotation", "returns"))
+    has_union = any("|" in ast.unparse(hint) for hint in hints if hint)
+    assert not has_union or "from __future__ import annotations" in source
 
 
 def test_the_lessons_libraries_and_statistics_work(typed):
