@@ -9,7 +9,7 @@ from byhand.bank.notebooks import find_template, templates
 from byhand.bank.slips import MOST_SLIPS, derive_slips, replay_slips
 from byhand.bank.versions import take
 from byhand.questions.marker import mark
-from byhand.questions.model import Key
+from byhand.questions.model import Key, Mistake, Wrong
 
 
 def slips_of(working, right, **names):
@@ -110,6 +110,12 @@ def test_a_tiny_wrong_value_is_explained_when_given_to_the_places_asked_for():
         sxx, syy, sxy = (version.names[name] for name in ("sxx", "syy", "sxy"))
         assert "three decimal places" in version.question.text
         assert "square root" in mark(version.key, round(sxy / (sxx * syy), 3)).message
+
+
+def test_a_small_wrong_value_is_not_taken_to_be_rounded_to_hundreds():
+    summed = Wrong(Mistake("not squared", "The residuals were not squared."), 12.2)
+    key = Key("number", 11670.0, [summed], within=20.0, allows_rounding=True)
+    assert [mark(key, typed).code for typed in (12, 40)] == ["possible", "unrecognised"]
 
 
 def practice_key(working, right, prompt="", **names):

@@ -43,7 +43,7 @@ def test_a_right_number_in_any_ordinary_form(answer):
 @pytest.mark.parametrize(
     ("answer", "status", "says"),
     [
-        (0.8, "nearly", "rounding"),
+        (0.8, "nearly", "If you rounded, give three"),
         (0.82, "nearly", "within 1%"),
         (82.6, "nearly", "percentage"),
         ("82.6%", "nearly", "percentage"),

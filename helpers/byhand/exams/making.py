@@ -74,11 +74,10 @@ def listing(sources: Sequence[Source], *, numbered: bool = False) -> str:
     width = max(len(source.name) for source in sources)
     lines = [f"{'No. ' * numbered}Lesson Points Kind      {'Name':{width}} Title"]
     for number, source in enumerate(sources, start=1):
+        remark = " (from an optional section)" if source.is_optional else ""
         lines.append(
             f"{f'{number:3} ' * numbered}{source.lesson:6} {usual_points(source):6g} "
-            f"{KINDS[source.kind]:9} {source.name:{width}} {source.title}"
-            + " (from an optional section)"
-            * source.is_optional
+            f"{KINDS[source.kind]:9} {source.name:{width}} {source.title}{remark}"
         )
     return "\n".join(lines)
 

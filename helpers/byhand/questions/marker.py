@@ -248,8 +248,8 @@ def _after_rounding(key: Key, wrong: Wrong) -> Rule:
     """Suggest a known mistake for any value that rounding could have made of its own."""
     share = min(abs(wrong.value / key.right), 1)
     verdict = Verdict("wrong", "possible", CLOSE_TO + wrong.mistake.explanation)
-    # A value far smaller than the answer loses its digits, if it is given to as many places.
-    last_place = 10 ** (math.floor(math.log10(abs(key.right))) - 2)
+    # A value far smaller than the answer loses its digits, if it is given to as many decimals.
+    last_place = 10 ** min(math.floor(math.log10(abs(key.right))) - 2, 0)
     return Rule(near(wrong.value, within=max(2 * key.within * share, last_place / 2)), verdict)
 
 
