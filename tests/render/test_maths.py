@@ -76,6 +76,9 @@ READ_CELLS = """([selector, formulas]) => [...document.querySelectorAll(selector
     });
     return [copy.textContent, symbols.join("")];
 })"""
+ADD_CELL = """(source) => {
+    jupyterapp.shell.currentWidget.model.sharedModel.addCell({ cell_type: "markdown", source });
+}"""
 
 
 def mathml(tex):
@@ -88,12 +91,16 @@ def comparable(prose, symbols):
 
 
 def test_jupyterlab_finds_the_same_formulas_with_the_same_symbols(browser, lab):
-    save(lab.folder / "maths.ipynb", *map(text, CELLS))
+    save(lab.folder / "maths.ipynb", *map(text, PLACES))
     with browser.new_page(viewport={"width": 1000, "height": 9000}) as page:
         lab.open(page, "maths.ipynb")
         page.set_default_timeout(30_000)
         cell = ".jp-MarkdownCell .jp-RenderedMarkdown"
-        page.locator(cell).nth(len(CELLS) - 1).locator("mjx-container").wait_for()
+        # One at a time: JupyterLab typesets a notebook's cells in no fixed order, so a reference
+        # could come before its label.
+        for at in range(len(PLACES), len(CELLS)):
+            page.evaluate(ADD_CELL, CELLS[at])
+            page.locator(cell).nth(at).locator("mjx-container").wait_for()
         theirs = page.evaluate(READ_CELLS, [cell, "mjx-container"])
         framed = (text(f'<div class="compared">\n\n{source}\n\n</div>') for source in CELLS)
         page.goto("about:blank")
