@@ -20,6 +20,7 @@ from byhand.notebook import ipynb
 from byhand.questions.marker import mark
 
 TWO = "--add slope-from-rows --add safe-to-predict"
+OPTIONAL = "probability-from-log-odds"
 
 
 def page(path):
@@ -64,14 +65,21 @@ def write_template(tmp_path, monkeypatch):
 
 
 def test_a_question_on_an_optional_section_is_set_only_by_name(byhand):
-    optional = "probability-from-log-odds"
     byhand("exam 12 --minutes 200 --versions 1 --out all")
-    assert {one.name for one in templates([12])} - {*plan_in("all")["questions"]} == {optional}
+    assert {one.name for one in templates([12])} - {*plan_in("all")["questions"]} == {OPTIONAL}
     with pytest.raises(ByhandError, match="no other question"):
         byhand("exam --from all --swap 1 --out swapped")
-    assert optional not in byhand("quiz 12 --versions 1")
-    assert "(from an optional section)" in byhand(f"exam 12 --add {optional} --out named")
-    assert optional in plan_in("named")["questions"]
+    assert OPTIONAL not in byhand("quiz 12 --versions 1")
+    assert "(from an optional section)" in byhand(f"exam 12 --add {OPTIONAL} --out named")
+    assert OPTIONAL in plan_in("named")["questions"]
+
+
+def test_a_lesson_with_only_optional_questions_needs_one_to_be_named(byhand, monkeypatch):
+    monkeypatch.setattr(choosing, "templates", lambda _: [find_template(OPTIONAL)])
+    for command in ("exam 12 --versions 1 --out paper", "quiz 12 --versions 1 --out pools"):
+        with pytest.raises(ByhandError, match="Name those that you want with --add"):
+            byhand(command)
+        assert OPTIONAL in byhand(f"{command} --add {OPTIONAL}")
 
 
 def test_versions_ask_the_same_things_with_other_numbers(byhand):

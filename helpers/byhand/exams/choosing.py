@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from byhand import locations
-from byhand.bank.notebooks import Source, taught_templates, templates
+from byhand.bank.notebooks import Source, find_template, taught_templates, templates
 from byhand.bank.versions import Version, take, usual_points
 from byhand.display import listed
 from byhand.errors import ByhandError
@@ -40,15 +40,15 @@ def read_lessons(words: Iterable[str], note: Callable[[str], object]) -> list[in
     return sorted(lessons)
 
 
-def examinable(lessons: Iterable[int]) -> list[Source]:
-    """List some lessons' templates, but for those on a section that students may skip."""
-    sources = templates(lessons)
-    if sources and all(source.is_optional for source in sources):
+def candidates(lessons: Iterable[int], names: Iterable[str]) -> tuple[list[Source], list[Source]]:
+    """List the templates that may be chosen from some lessons, and those that are named."""
+    bank, named = _examinable(lessons), list(dict.fromkeys(map(find_template, names)))
+    if not (bank or named):
         raise ByhandError(
             "Every question on these lessons is from an optional section. Name those that you "
             "want with --add. `byhand bank` lists them."
         )
-    return [source for source in sources if not source.is_optional]
+    return bank, named
 
 
 def total_points(sources: Iterable[Source]) -> float:
@@ -97,7 +97,7 @@ def balanced(
 
 def replacement(old: Source, used: Collection[str], seed: str) -> Source:
     """Find the unused template of the same lesson that is most like another."""
-    rest = [source for source in examinable([old.lesson]) if source.name not in used]
+    rest = [source for source in _examinable([old.lesson]) if source.name not in used]
     if not rest:
         raise ByhandError(
             f"Lesson {old.lesson} has no other question to put in place of {old.name!r}. "
@@ -115,6 +115,11 @@ def draw(source: Source, count: int, seed: str) -> list[Version]:
     for version in versions:
         version.add_slips()
     return versions
+
+
+def _examinable(lessons: Iterable[int]) -> list[Source]:
+    """List some lessons' templates, but for those on a section that students may skip."""
+    return [source for source in templates(lessons) if not source.is_optional]
 
 
 def _points_by_group(sources: Iterable[Source]) -> dict[object, float]:

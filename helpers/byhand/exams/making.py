@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from byhand.bank.notebooks import Source, find_template
+from byhand.bank.notebooks import Source
 from byhand.bank.versions import take, usual_points
 from byhand.errors import ByhandError
 from byhand.exams import choosing, lms, papers
@@ -52,7 +52,7 @@ def make_quiz(
     """Write a pool for each of some lessons' templates, or for as many as fit in the time."""
     _require_room(out, versions, MOST_IN_A_POOL)
     seed = secrets.token_hex(16)
-    bank, named = choosing.examinable(lessons), list(dict.fromkeys(map(find_template, names)))
+    bank, named = choosing.candidates(lessons, names)
     if minutes:
         sources = choosing.balanced(bank, minutes, seed, named)
     else:

@@ -39,8 +39,7 @@ class Plan:
 def new_plan(lessons: Sequence[int], names: Sequence[str], minutes: int) -> Plan:
     """Plan a balanced exam on some lessons, which holds the named questions."""
     seed = secrets.token_hex(16)
-    required = list(dict.fromkeys(map(find_template, names)))
-    bank = choosing.examinable(lessons)
+    bank, required = choosing.candidates(lessons, names)
     chosen = choosing.balanced(bank, minutes, seed, required) if bank else required
     return Plan(seed, list(lessons), [source.name for source in chosen], minutes)
 
