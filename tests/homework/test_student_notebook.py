@@ -40,6 +40,7 @@ def typed(assigned):
 def test_an_error_is_short_and_is_explained_once_however_often_the_set_up_is_run(assigned):
     opening = student_notebook(read_master(find_master("4")), Assignment.load(assigned)).cells[:5]
     opening += [ipynb.code_cell(one.source) for one in opening if "_packed" in one.source]
+    opening.append(ipynb.code_cell("import sys; sys.modules['jinja2'] = None"))
     slips = {
         'pd.DataFrame({"mass": [1]})["mas"]': "There is no column called `mas` here. Did you",
         'total = ...\nhw.number("slope", total.mean())': "`total` is still `...`.",

@@ -12,13 +12,18 @@ from typing import Any
 
 import pandas as pd
 
-from byhand.display import emit, render
+from byhand.display import code_spans, emit
 from byhand.errors import ByhandError, suggest
 from byhand.notebook import names
 
 MOST_FRAMES = 3
 MOST_MESSAGE_LINES = 10
 RED, PLAIN = "\x1b[31m", "\x1b[39m"
+# Not a template, since a kernel that runs a homework may lack Jinja.
+NOTE = (
+    '<div class="byhand-note" role="note" '
+    'style="border-left: 4px solid #E69F00; padding: 0.4em 0.8em; max-width: 46em">{}</div>'
+)
 QUOTED = re.compile(r"""['`]([^'`\n]+)['`]""")
 # What Python's own message means, where the message alone is enough to tell.
 MEANINGS = {
@@ -90,7 +95,7 @@ def explain_errors(shell: Any) -> None:
 
 def show_note(text: str) -> None:
     if text:
-        emit(text, render("lesson/note.html", text=text))
+        emit(text, NOTE.format(code_spans(text)))
 
 
 def _explain_failure(result: Any) -> None:
