@@ -65,10 +65,10 @@ def replay_slips(key: Key, working: str, names: Mapping[str, Any]) -> None:
     """Add to a number's key the likeliest slips that it does not explain yet."""
     solution = _solution(working)
     with np.errstate(all="ignore"):
-        states, course = solution.run(names)
-        if course not in solution.slips:
-            solution.slips[course] = solution.find_slips(names)
-        measure, slips = solution.slips[course]
+        states, route = solution.run(names)
+        if route not in solution.slips:
+            solution.slips[route] = solution.find_slips(names)
+        measure, slips = solution.slips[route]
         known = [key.right, *key.accept, *(wrong.value for wrong in key.wrong)]
         _set_measure(key, measure)
         measure, key.slips = MEASURES.get(key.quantity, key.measure), []
@@ -88,7 +88,7 @@ class Slip(NamedTuple):
     codes: list[CodeType]  # from that statement on
 
 
-class _Course(NamedTuple):
+class _Route(NamedTuple):
     """What decides which slips a version allows."""
 
     branches: tuple[bool, ...]  # the outcome of each `if`
@@ -105,12 +105,12 @@ class _Solution:
         self.reads = set().union(*(one.reads for one in self.script.statements))
         self.mutated = set().union(*(one.mutates for one in self.script.statements))
         self.noting = {at: _noting_branches(self.script.statements[at].node) for at in self.needed}
-        self.slips: dict[_Course, tuple[str, list[Slip]]] = {}
+        self.slips: dict[_Route, tuple[str, list[Slip]]] = {}
         name = ast.unparse(self.script.statements[self.last].node).removeprefix(f"{ANSWER} = ")
         self.named_measure = MEASURES.get(name, "")
 
-    def run(self, names: Mapping[str, Any]) -> tuple[dict[int, dict[str, Any]], _Course]:
-        """List the variables before each statement, and note the course that the working takes."""
+    def run(self, names: Mapping[str, Any]) -> tuple[dict[int, dict[str, Any]], _Route]:
+        """List the variables before each statement, and note the route that the working takes."""
         branches: list[bool] = []
 
         def note(test: object) -> object:
@@ -122,7 +122,7 @@ class _Solution:
             states[at], scope = scope, self._copied(scope)
             exec(code, scope)
         negatives = (name for name in self.reads if is_number(scope.get(name)) and scope[name] < 0)
-        return states, _Course(tuple(branches), frozenset(negatives))
+        return states, _Route(tuple(branches), frozenset(negatives))
 
     def find_slips(self, names: Mapping[str, Any]) -> tuple[str, list[Slip]]:
         """Name the answer's limits, and list its slips with the likeliest first."""
