@@ -103,3 +103,10 @@ def test_phi_mistakes_match_scipys_corrected_chi_square():
     corrected = (chi2_contingency([[255, 52], [268, 27]]).statistic / 602) ** 0.5
     assert named(key, -corrected) == ["Yates' correction left on"]
     assert named(key, 0.1153) == ["sign lost"]
+    assert named(key, corrected) == ["Yates' correction left on, and sign lost"]
+    assert "sign has been lost" in mark(key, corrected).message
+
+    positive = key_for(
+        "phi", {"x": trial["treatment"] == "placebo", "y": trial["pancreatitis"] == "yes"}
+    )
+    assert named(positive, corrected) == ["Yates' correction left on"]

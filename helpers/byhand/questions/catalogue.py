@@ -385,6 +385,7 @@ R_SQUARED = (
     ),
 )
 
+YATES = "Yates' correction is on, as it is by default in `chi2_contingency`. Phi does not use it."
 PHI = (
     KnownMistake(
         "sign lost",
@@ -393,17 +394,11 @@ PHI = (
         "round. "
         "Is y = 1 more or less common where x = 1?",
     ),
-    *(
-        KnownMistake(
-            name,
-            formula,
-            "Yates' correction is on, as it is by default in `chi2_contingency`. Phi does not use "
-            "it.",
-        )
-        for name, formula in (
-            ("Yates' correction left on", _phi_with_yates),
-            ("Yates' correction left on, and sign lost", lambda c: abs(_phi_with_yates(c))),
-        )
+    KnownMistake("Yates' correction left on", _phi_with_yates, YATES),
+    KnownMistake(
+        "Yates' correction left on, and sign lost",
+        lambda c: -_phi_with_yates(c) if c.fit.r < 0 else math.nan,  # no minus sign to lose
+        f"{YATES} The sign has been lost too, as it is in √(χ²/n).",
     ),
 )
 
