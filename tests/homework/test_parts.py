@@ -21,7 +21,7 @@ from byhand.homework.grade.simulating import Simulator, simulate
 from byhand.homework.lms import gradescope
 from byhand.homework.marking.packets import write_packets
 from byhand.homework.term.report import write_term
-from tests.homework.classroom import Classroom
+from tests.homework.classroom import Classroom, cell_for
 from tests.homework.kernel import run, said, with_id
 
 MASTERS = sorted(locations.HOMEWORK.glob("hw*.ipynb"))
@@ -96,6 +96,20 @@ def test_a_student_may_do_the_parts_out_of_order_and_go_back(paths, tmp_path):
 @pytest.mark.parametrize("step", [1, -1])
 def test_an_instructors_master_joins_one_of_ours(step, tmp_path):
     check_works_out_of_order([HW04, write_master(tmp_path / "own.ipynb")][::step], tmp_path / "out")
+
+
+def test_one_parts_plot_is_no_answer_to_anothers(tmp_path):
+    folder = tmp_path / "out"
+    assign([HW04, HW04], folder, samples=3)
+    room = Classroom(folder, Simulator(folder))
+    work = room.work("ab123", picture_part2=None)
+    drawn = cell_for(work, "picture")
+    drawn["source"] = "ax.scatter(x, y)\n" + drawn["source"]
+    row = room.one(work)
+    assert (row["q_picture"], row["q_picture_part2"]) == ("pending", "0")
+
+    work["cells"].append(drawn | {"source": "ax.scatter(x, y)", "outputs": drawn["outputs"][:1]})
+    assert room.one(work)["q_picture_part2"] == "pending"
 
 
 def test_prose_and_feedback_follow_the_new_names_and_numbers(tmp_path):

@@ -85,13 +85,15 @@ def read_work(content: bytes, assignment: Assignment, figures: dict[str, bytes])
         return work
 
     changed = [cell for cell in cells if cell_digest(cell.source) not in assignment.issued_cells]
+    plots = [one for one in assignment.questions if one.kind == "plot"]
+    spare = [cell for cell in changed if not any(_asks(cell, plot) for plot in plots)]
     unrecorded = []
     for question in assignment.questions:
         own = [cell for cell in changed if _asks(cell, question)]
         if question.name not in work.answers and own and not question.by_hand:
             unrecorded.append(question.name)
         elif question.by_hand and (question.name in edited or question.name not in work.answers):
-            _find_unrecorded(work, question, own, changed, figures)
+            _find_unrecorded(work, question, own, spare, figures)
     for names, flag in (
         (edited, "code edited after its answer was recorded"),
         (differing, "answered more than once, and the latest counts"),
@@ -198,9 +200,12 @@ def _asks(cell: _Cell, question: Question) -> bool:
 
 
 def _find_unrecorded(
-    work: Work, question: Question, own: list[_Cell], changed: list[_Cell], figures: dict
+    work: Work, question: Question, own: list[_Cell], spare: list[_Cell], figures: dict
 ) -> None:
-    """Find prose that was typed but never run, or an answer that was put in another cell."""
+    """Find prose that was typed but never run, or an answer that was put in another cell.
+
+    `spare` is the changed cells that answer no plot question.
+    """
     quoted = [cell.source.partition('"""')[2].rpartition('"""')[0].strip() for cell in own]
     if question.kind == "written" and any(quoted):
         recorded = work.answers.get(question.name)
@@ -208,9 +213,9 @@ def _find_unrecorded(
         work.answers[question.name] = Answer(_shortened(max(quoted, key=len)), time=time)
     elif question.name not in work.answers:
         if question.kind == "plot":
-            value: Any = _figures([out for cell in changed for out in cell.outputs], figures)
+            value: Any = _figures([out for cell in (*own, *spare) for out in cell.outputs], figures)
         else:
-            prose = [*own, *(cell for cell in changed if not cell.is_code)]
+            prose = [*own, *(cell for cell in spare if not cell.is_code)]
             value = _shortened("\n\n".join(cell.source for cell in prose).strip())
         if value:
             work.answers[question.name] = Answer(value, stray=True)
