@@ -166,6 +166,14 @@ def test_a_slip_with_no_name_is_flagged_with_the_points_at_stake(room, birds):
     assert "more for what follows: intercept, " in row["notes"]
     assert "Your instructor has been told" in room.feedback()
 
+    first, *rest = row["notes"].partition("what follows: ")[2].split(", ")
+    marks = room.folder / "marks.csv"
+    marks.write_text(f"student,question,mark\n{row['student']},{first},1\n")
+    assert room.grade()[0]["notes"].endswith(f"what follows: {', '.join(rest)}")
+    with marks.open("a") as file:
+        file.writelines(f"{row['student']},{name},0\n" for name in rest)
+    assert room.grade()[0]["notes"] == ""
+
 
 def test_a_choice_follows_through(room, birds):
     x, y = birds

@@ -82,7 +82,10 @@ class FollowThrough:
         for name in self.wrong:
             if self.outcomes[name].verdict == "wrong" and name not in self.held:
                 self._explain(name)
-        return list(dict.fromkeys([*self.flags, *self._doubts()]))
+        untraced = tuple(name for name in self.wrong if name not in (*self.traced, *self.held))
+        for name in self.held:
+            self.outcomes[name].untraced = untraced
+        return list(dict.fromkeys([*self.flags, *self._doubts(untraced)]))
 
     def _follows(self, name: str, own: Mapping[str, Any]) -> bool:
         key, given = self.keys[name], self.typed[name]
@@ -233,22 +236,14 @@ class FollowThrough:
             self.flags.append(UNFOLLOWED)
         return works
 
-    def _doubts(self) -> list[str]:
-        unexplained = [
-            name
-            for name in self.wrong
-            if name not in (*self.traced, *self.held) and not self.outcomes[name].mistakes
+    def _doubts(self, untraced: tuple[str, ...]) -> list[str]:
+        unexplained = [name for name in untraced if not self.outcomes[name].mistakes]
+        if self.held or len(unexplained) < 2:
+            return []
+        return [
+            f"no known slip gives the answer to {', '.join(unexplained)}, so one mistake may have "
+            "cost more than once"
         ]
-        opening = f"no known slip gives the answer to {', '.join(unexplained)}"
-        if self.held:
-            held = map(self.outcomes.__getitem__, self.held)
-            points = sum(one.question.points - (one.points or 0) for one in held)
-            untraced = [name for name in self.wrong if name not in (*self.traced, *self.held)]
-            return [
-                f"{', '.join(untraced)} could not be traced to the student's data. If the working "
-                f"is honest, give {points:g} more for what follows: {', '.join(self.held)}"
-            ]
-        return [f"{opening}, so one mistake may have cost more than once"] * (len(unexplained) > 1)
 
 
 def _rank(verdict: Verdict) -> int:

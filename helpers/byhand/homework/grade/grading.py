@@ -10,7 +10,7 @@ from byhand.files import write_file
 from byhand.homework.assignment import Assignment
 from byhand.homework.grade import collecting, decisions
 from byhand.homework.grade.match_students import match_students
-from byhand.homework.grade.outcome import Outcome
+from byhand.homework.grade.outcome import Outcome, withheld_points
 from byhand.homework.grade.scoring import BLANK, Scorer
 from byhand.homework.grade.student import Student
 from byhand.homework.lms.gradebook import Gradebook, read_gradebook
@@ -65,7 +65,9 @@ class Result:
 
     def with_marks(self, marks: Marks) -> "Result":
         outcomes = {name: marks.apply(self.student, one) for name, one in self.outcomes.items()}
-        return replace(self, outcomes=outcomes)
+        before = withheld_points(self.outcomes.values())
+        flags = [flag for flag in self.flags if flag not in before]
+        return replace(self, outcomes=outcomes, flags=flags + withheld_points(outcomes.values()))
 
 
 @dataclass

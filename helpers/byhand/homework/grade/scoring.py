@@ -7,7 +7,7 @@ import numpy as np
 
 from byhand.homework.assignment import Assignment
 from byhand.homework.grade.follow_through import FollowThrough
-from byhand.homework.grade.outcome import Outcome
+from byhand.homework.grade.outcome import Outcome, withheld_points
 from byhand.homework.grade.reworking import Solutions
 from byhand.homework.grade.submission import Answer, Work
 from byhand.questions.marker import mark
@@ -61,7 +61,7 @@ class Scorer:
             self.assignment.fingerprint_for(one.student) != one.data for one in recorded.values()
         ):
             flags.append("these answers use a different sample from the one assigned to this id")
-        return outcomes, flags
+        return outcomes, flags + withheld_points(outcomes.values())
 
     def _direct(self, question: Question, answer: Answer, data: str) -> Outcome:
         key = self.assignment.key(question, data)
