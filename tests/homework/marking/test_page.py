@@ -88,7 +88,22 @@ def test_a_slip_in_the_mark_box_leaves_the_saved_mark(room, context):
         page.keyboard.type("2\n")
         page.get_by_text("32 is not a mark from 0 to 3. The mark is still 3.").wait_for()
         assert page.locator("article pre").inner_text() == "First."
-    assert note_marks(room)[0] == "3"
+        assert note_marks(room)[0] == "3"
+        page.keyboard.press("Escape")
+        page.get_by_role("alert").wait_for()
+        press(page, "1")
+        assert page.get_by_role("alert").is_hidden()
+
+
+def test_a_typed_mark_that_equals_the_sum_stays_when_a_lines_points_change(room, context):
+    with serving(room) as server:
+        page = open_at(context, server)
+        press(page, "12m2\n")
+        page.get_by_text("Change a line's points").click()
+        page.locator("#worth input").first.fill("0.5")
+        page.keyboard.press("Tab")
+        page.get_by_text("The lines add up to 2.5.").wait_for()
+    assert note_marks(room)[0] == "2"
 
 
 def test_a_comment_and_a_lines_points_change_for_everyone(room, context):
@@ -122,6 +137,7 @@ def test_unsent_marks_from_two_tabs_all_arrive_and_a_clash_is_shown(room, contex
     with serving(room) as server:
         page = open_at(context, server)
         page.get_by_text("two marks that differ").wait_for()
+        page.get_by_text("With two marks, to settle: 1 in note.").wait_for()
         page.keyboard.type("a")
         assert note_marks(room) == ["pending", "2", "2"]
         page.locator("#choices p", has_text="1 of 3").get_by_text("Use this").click()

@@ -6,6 +6,7 @@ const Store = { server: ServerStore, packet: PacketStore, copy: CopyStore }[data
 const store = new Store(data, draw, warn);
 let question;
 let card; // undefined if nobody answered the question
+let refusedMark; // the warning about it, which the next change takes down
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -207,8 +208,11 @@ function drawProgress() {
     Object.assign(square, { className: state, ariaLabel: `Answer ${at + 1}, ${state} ${label}` });
     square.ariaCurrent = one === card ? "true" : null;
   });
-  const disputed = data.questions.flatMap(({ cards }) => cards).filter((one) => stateOf(one) === "disputed").length;
-  const toSettle = disputed ? ` ${disputed} with two marks, to settle.` : "";
+  const disputed = data.questions.flatMap(({ name, cards }) => {
+    const { length } = cards.filter((one) => stateOf(one) === "disputed");
+    return length ? `${length} in ${name}` : [];
+  });
+  const toSettle = disputed.length ? ` With two marks, to settle: ${disputed.join(", ")}.` : "";
   const refusal = $("mark").validationMessage;
   const { text, trouble } = refusal ? { text: refusal, trouble: true } : store.status();
   const count = `${done(question)} of ${question.cards.length} marked.${toSettle}`;
@@ -242,13 +246,12 @@ function drawWorth() {
 // Marking
 
 function change(fields) {
+  if ($("alert").textContent === refusedMark) warn("");
   store.change(card, fields);
   draw();
 }
 
 function score(lines, typed = null) {
-  // Typing the sum overrules nothing, so the mark still follows its lines.
-  if (lines && typed !== null && figure(typed) === figure(sumOf(lines))) typed = null;
   if (canMark()) change({ lines, typed, marker: $("marker").value.trim() });
 }
 
@@ -325,7 +328,7 @@ addEventListener("keydown", (event) => {
 $("mark").onfocus = () => $("mark").select();
 $("mark").oninput = () => (Number.isNaN(typedMark()) ? draw() : score(ticked(), typedMark()));
 $("mark").onblur = () => {
-  if ($("mark").validationMessage) warn($("mark").validationMessage);
+  if ($("mark").validationMessage) warn((refusedMark = $("mark").validationMessage));
   setTimeout(draw);
 };
 $("comment").oninput = () => change({ comment: $("comment").value.trim() });
@@ -344,6 +347,7 @@ $("finish")?.addEventListener("click", () => {
 });
 
 $("reopen")?.addEventListener("change", async ({ target }) => {
+  warn("");
   const marker = await store.reopen(target.files[0]);
   $("marker").value ||= marker ?? "";
   target.value = "";
