@@ -84,10 +84,12 @@ def test_a_packet_has_no_name_and_no_key(room):
         ("O'Brien, Mary-Jane", "It rises. Mary O’Brien", "It rises. [name]"),
         ("younglars", "Young birds are light. Lars Young", "Young birds are light. [name]"),
         ("Smith, Will", "It will weigh 4711 g (ws77).", "It will weigh 4711 g ([name])."),
+        ("Lee, Ann", "The sd is 100. AL1, al1@uni.edu", "The sd is 100. [name], [name]@uni.edu"),
     ],
 )
 def test_a_signature_is_hidden_however_it_is_written(name, text, shown):
-    student = Student("canvas-4711", person=Person("canvas-4711", name, ["ws77", "4711"], []))
+    logins = ["ws77", "4711", "al1", "sd", "100"]
+    student = Student("canvas-4711", person=Person("canvas-4711", name, logins, []))
     assert without_signature(text, student) == shown
 
 

@@ -7,7 +7,8 @@ from byhand.homework.grade.match_students import WORD, words
 from byhand.homework.grade.student import Student
 
 HIDDEN = "[name]"
-SHORTEST = 4  # characters, in a name or an id that is hidden
+SHORTEST = 4  # characters, in a name or a number that is hidden
+SHORTEST_LOGIN = 3  # any shorter could be a symbol, such as sd or r2
 MOST_WORDS = 8  # in a name
 
 
@@ -16,7 +17,7 @@ def without_signature(text: str, student: Student) -> str:
     ids = {student.work.student_id, *(one for one in student.logins if not one.isdigit())}
     ids |= {one.partition("@")[0] for one in ids}
     for one in sorted(ids, key=len, reverse=True):
-        if len(one) >= SHORTEST:
+        if len(one) >= (SHORTEST if one.isdigit() else SHORTEST_LOGIN):
             text = re.sub(rf"(?<!\w){re.escape(one)}(?!\w)", HIDDEN, text, flags=re.IGNORECASE)
     return _without_name(unicodedata.normalize("NFC", text), words(student.name))
 
