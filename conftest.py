@@ -1,10 +1,18 @@
-"""Fixtures for the tests that drive a browser."""
+"""Set-up for the tests that start a kernel or drive a browser."""
 
 import os
+from contextlib import ExitStack
 
 import pytest
 
 from tests.browser import chromium, jupyterlab
+from tests.kernel_sockets import kernels_without_ports
+
+
+def pytest_configure(config):  # nbval starts its kernels before any fixture
+    stack = ExitStack()
+    stack.enter_context(kernels_without_ports())
+    config.add_cleanup(stack.close)
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses among the tests
