@@ -2,11 +2,13 @@
 
 import copy
 import json
+import sys
 import time
 
 import nbformat
 import pytest
 
+from byhand.errors import ByhandError
 from byhand.homework import recorder
 from byhand.homework.grade import rerun
 from tests.homework.classroom import AUTOMATIC, cell_for, without_outputs
@@ -274,6 +276,50 @@ def test_rerun_stops_a_notebook_that_ignores_interrupts(room, saved, monkeypatch
     stubborn = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
     cleared["cells"].insert(0, {"cell_type": "code", "source": stubborn})
     assert_blank(room.one(cleared, rerun=True), "no outputs")
+
+
+@pytest.mark.parametrize("command", [[sys.executable, "-c", ""], ["no-such-program"]])
+def test_a_kernel_that_will_not_start_is_not_blamed_on_the_file(room, saved, monkeypatch, command):
+    monkeypatch.setattr(rerun.KernelManager, "format_kernel_cmd", lambda *_, **__: command)
+    with pytest.raises(ByhandError, match="could not start Python on this computer"):
+        room.one(without_outputs(saved), rerun=True)
+    assert_blank(room.one(without_outputs(saved)), "no outputs")
+
+
+@pytest.fixture
+def draft(saved):
+    """The same work with one wrong answer, and its outputs cleared."""
+    cleared = without_outputs(saved)
+    cell_for(cleared, "predicted_flipper")["source"] = 'hw.number("predicted_flipper", 5)'
+    return cleared
+
+
+@pytest.mark.parametrize(
+    ("place", "decision", "points"),
+    [
+        ("ab123 {}.ipynb", {"remove": True}, AUTOMATIC),
+        ("ab123 {}.ipynb", {"student": "ab123"}, "12"),
+        ("Ann Lee_7_assignsubmission_file/{}.ipynb", {"remove": True}, AUTOMATIC),
+    ],
+)
+def test_a_rerun_does_not_make_a_draft_the_latest(room, saved, draft, place, decision, points):
+    first, second = place.format("old"), place.format("new")
+    (row,) = room.grade({first: draft, second: saved}, rerun=True)
+    assert (row["status"], row["score"]) == ("held", "")
+    assert list(room.written.undecided) == [first]
+    (row,) = room.decide(first, **decision)
+    assert (row["status"], row["points_so_far"]) == ("pending", points)
+
+
+def test_a_rerun_counts_if_the_lms_has_it_last(room, saved, draft):
+    (row,) = room.grade({ANN: saved, "leeann_11_102_hw04.ipynb": draft}, rerun=True)
+    assert (row["status"], row["points_so_far"]) == ("pending", "12")
+
+
+def test_a_rerun_is_not_held_if_the_answers_agree(room, saved):
+    files = {"ab123 old.ipynb": without_outputs(saved), "ab123 new.ipynb": saved}
+    (row,) = room.grade(files, rerun=True)
+    assert (row["status"], row["points_so_far"]) == ("pending", AUTOMATIC)
 
 
 def test_empty_and_truncated_files_do_not_stop_the_batch(room, saved):

@@ -16,7 +16,7 @@ from pathlib import Path
 from byhand.errors import ByhandError
 from byhand.files import write_file
 from byhand.homework.assignment import KEY, Assignment
-from byhand.homework.grade.submission import OTHER_HOMEWORK, Answer, Work, read_work
+from byhand.homework.grade.submission import OTHER_HOMEWORK, RERUN, Answer, Work, read_work
 from byhand.homework.grade.uploads import UnusableError, Upload, notebooks_in, open_uploads
 from byhand.homework.lms.file_names import Submitter, parse_file_name
 from byhand.homework.progress import progress
@@ -155,9 +155,11 @@ def _read(content: bytes, assignment: Assignment, figures: dict[str, bytes], rer
             from byhand.homework.grade import rerun as kernel
 
             work = read_work(kernel.rerun(content), assignment, figures)
-            work.flags.append("it had no saved outputs, so its code was run")
+            work.flags.append(RERUN)
     except UnusableError as error:
         return Work(error.status, str(error))
+    except ByhandError:  # the fault is this computer's, not the file's
+        raise
     except Exception as error:  # whatever one file does, the batch goes on
         return Work("unreadable", f"The file could not be read ({type(error).__name__}).")
     return work

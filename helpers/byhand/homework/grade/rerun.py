@@ -4,11 +4,14 @@ import json
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from jupyter_client import BlockingKernelClient, KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 
+from byhand.errors import ByhandError
 from byhand.homework.grade.submission import code_of
 from byhand.homework.grade.uploads import LARGEST_FILE
 
@@ -21,29 +24,40 @@ def rerun(content: bytes) -> bytes:
     """The notebook with fresh outputs. A cell that fails or overruns loses only its own."""
     cells = json.loads(content)["cells"]
     ran = [cell for cell in cells if isinstance(cell, dict) and cell.get("cell_type") == "code"]
+    with _kernel() as (manager, client):
+        end, room = time.monotonic() + NOTEBOOK_SECONDS, LARGEST_FILE
+        for cell, source in zip(ran, code_of(content), strict=True):
+            if time.monotonic() > end or not manager.is_alive():
+                break
+            deadline = min(end, time.monotonic() + CELL_SECONDS)
+            cell["outputs"], room = _run(manager, client, source, deadline, room)
+    return json.dumps({"cells": cells}).encode()
+
+
+@contextmanager
+def _kernel() -> Iterator[tuple[KernelManager, BlockingKernelClient]]:
+    """Start a kernel in an empty folder, and clear both away afterwards."""
     # With no folders to search, the kernel is this Python, whatever the notebook asks for.
     manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        manager.start_kernel(
-            cwd=folder,
-            extra_arguments=["--HistoryManager.hist_file=:memory:", "--matplotlib=inline"],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        client = manager.blocking_client()
+    with ExitStack() as stack:
         try:
+            manager.start_kernel(
+                cwd=stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)),
+                extra_arguments=["--HistoryManager.hist_file=:memory:", "--matplotlib=inline"],
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+            stack.callback(manager.shutdown_kernel, now=True)
+            client = manager.blocking_client()
+            stack.callback(client.stop_channels)
             client.start_channels()
             client.wait_for_ready(timeout=START_SECONDS)
-            end, room = time.monotonic() + NOTEBOOK_SECONDS, LARGEST_FILE
-            for cell, source in zip(ran, code_of(content), strict=True):
-                if time.monotonic() > end or not manager.is_alive():
-                    break
-                deadline = min(end, time.monotonic() + CELL_SECONDS)
-                cell["outputs"], room = _run(manager, client, source, deadline, room)
-        finally:
-            client.stop_channels()
-            manager.shutdown_kernel(now=True)
-    return json.dumps({"cells": cells}).encode()
+        except Exception as error:
+            raise ByhandError(
+                f"--rerun could not start Python on this computer ({error}). No file was added. "
+                "Try again, or grade without --rerun."
+            ) from None
+        yield manager, client
 
 
 def _run(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from byhand.homework.grade.collecting import Attempt
-from byhand.homework.grade.submission import Work
+from byhand.homework.grade.submission import RERUN, Work
 from byhand.homework.lms.file_names import Submitter
 from byhand.homework.lms.gradebook import Person
 
@@ -83,17 +83,20 @@ def choose_attempt(student: Student, due: datetime | None) -> None:
     attempts = student.attempts
     by_lms = all(attempt.submitter for attempt in attempts)
 
+    def lms_order(attempt: Attempt) -> tuple:
+        submitter = attempt.submitter
+        return (submitter.time, submitter.attachment) if submitter and by_lms else ()
+
     def arrival(attempt: Attempt) -> tuple:
-        submitter, work = attempt.submitter, attempt.work
-        order = (submitter.time, submitter.attachment) if submitter and by_lms else ()
         # Prose that was edited and not run again is later than the run that it shares.
-        edits = sum(not answer.data for answer in work.answers.values())
-        return order, work.time, edits, attempt.collected
+        edits = sum(not answer.data for answer in attempt.work.answers.values())
+        return lms_order(attempt), attempt.work.time, edits, attempt.collected
 
     attempts.sort(key=lambda one: (-STATUSES.index(one.work.status), arrival(one), one.file))
     if not attempts:
         return
     counted = attempts[-1]
+    _hold_undated(student, [one for one in attempts if lms_order(one) == lms_order(counted)])
     passed_over = [
         attempt
         for attempt in attempts[:-1]
@@ -107,6 +110,23 @@ def choose_attempt(student: Student, due: datetime | None) -> None:
     submitter = counted.submitter
     after_due = bool(due and submitter and submitter.time[:16] > due.isoformat()[:16])
     student.late = after_due or any(known and known.late for known in (submitter, student.person))
+
+
+def _hold_undated(student: Student, unordered: list[Attempt]) -> None:
+    """Hold the score if the attempt that counts is last only because --rerun has just run it."""
+
+    def values(attempt: Attempt) -> dict:
+        return {name: answer.value for name, answer in attempt.work.answers.items()}
+
+    counted = student.attempts[-1]
+    if student.held or counted.owner or RERUN not in counted.work.flags:
+        return
+    if rivals := [one for one in unordered if values(one) not in ({}, values(counted))]:
+        student.undecided = counted
+        student.held = (
+            f"{counted.file} was saved without outputs, so it may be older than "
+            f"{rivals[-1].file}, which has other answers. Remove it if it is."
+        )
 
 
 def flag_ids(students: list[Student]) -> None:

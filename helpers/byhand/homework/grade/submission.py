@@ -21,6 +21,7 @@ MOST_STRAY_FIGURES = 6
 PNG = b"\x89PNG\r\n\x1a\n"
 TYPED_ID = re.compile(r"""^STUDENT_ID *= *["']?([^"'\n#]*)""", re.MULTILINE)
 OTHER_HOMEWORK = "This is the notebook for another homework."
+RERUN = "it had no saved outputs, so its code was run"
 RECORD_TYPES = {"student": str, "data": str, "code": str, "time": int | float, "format": int}
 
 
